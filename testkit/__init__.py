@@ -1,0 +1,1 @@
+"""Test equipment: Debian's Flutter laid out as a standard SDK. Never shipped."""

@@ -1,0 +1,97 @@
+"""The resident `frontend_server`, driven as the real tool drives it."""
+
+import asyncio
+import sys
+from asyncio.subprocess import PIPE
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlparse
+
+from . import DART, ENGINE, PACKAGE_CONFIG
+
+
+class Compiler:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self.process = process
+        self._lock = asyncio.Lock()
+        self._seen: dict[str, int] = {}
+        self._started = False
+
+    @classmethod
+    async def start(cls, output: Path, defines: list[str]) -> "Compiler":
+        output.parent.mkdir(parents=True, exist_ok=True)
+        process = await asyncio.create_subprocess_exec(
+            DART / "dartaotruntime",
+            DART / "snapshots/frontend_server_aot.dart.snapshot",
+            *("--sdk-root", f"{ENGINE}/common/flutter_patched_sdk/", "--incremental", "--target=flutter"),
+            *("--experimental-emit-debug-metadata", *(f"-D{define}" for define in defines)),
+            *("--output-dill", output, "--packages", PACKAGE_CONFIG.resolve()),
+            *("-Ddart.vm.profile=false", "-Ddart.vm.product=false", "--enable-asserts", "--track-widget-creation"),
+            *("--initialize-from-dill", output, "--verbosity=error"),
+            stdin=PIPE,
+            stdout=PIPE,
+        )
+        return cls(process)
+
+    async def compile(self, entry: str, *, whole: bool = False) -> Path | None:
+        """Compiles what changed, or everything. Diagnostics go to stderr, and a failure gives None."""
+        async with self._lock:
+            changed = [uri for uri, stamp in self._seen.items() if _stamp(uri) != stamp]
+            before = dict(self._seen)
+            self._seen |= {uri: _stamp(uri) for uri in changed}
+            if not self._started:
+                self._send(f"compile {entry}")
+            else:
+                self._send(*(["reset"] if whole else []), f"recompile {entry} end", *changed, "end")
+            output, diagnostics = await self._result(sources=True)
+            print(diagnostics, end="", file=sys.stderr, flush=True)
+            if output is None and self._started:
+                self._seen = before
+                self._send("reject")
+                await self._result(sources=False)
+            elif output:
+                self._started = True
+                self._send("accept")
+            return output
+
+    def forget(self, before: dict[str, int]) -> None:
+        """Counts as changed again what a reload that the VM refused had taken."""
+        self._seen |= before
+
+    def stamps(self) -> dict[str, int]:
+        return dict(self._seen)
+
+    async def expression(self, request: dict[str, Any]) -> tuple[Path | None, str]:
+        lines = ["compile-expression end", request["expression"]]
+        for name in ("definitions", "definitionTypes", "typeDefinitions", "typeBounds", "typeDefaults"):
+            lines += [*request.get(name, []), "end"]
+        lines += [request["libraryUri"], request.get("klass") or "", request.get("method") or ""]
+        async with self._lock:
+            self._send(*lines, str(request["isStatic"]).lower())
+            return await self._result(sources=False)
+
+    def _send(self, *lines: str) -> None:
+        assert self.process.stdin
+        self.process.stdin.write("".join(f"{line}\n" for line in lines).encode())
+
+    async def _result(self, *, sources: bool) -> tuple[Path | None, str]:
+        assert self.process.stdout
+        key, diagnostics, listing = "", "", False
+        while line := (await self.process.stdout.readline()).decode():
+            if not key:
+                key = line.removeprefix("result ").strip() if line.startswith("result ") else ""
+            elif line.strip() == key and sources and not listing:
+                listing = True
+            elif line.startswith(key):
+                path, _, errors = line[len(key) :].strip().rpartition(" ")
+                return (Path(path) if errors == "0" else None), diagnostics
+            elif not listing:
+                diagnostics += line
+            elif line.startswith("+file:"):
+                self._seen.setdefault(line[1:].strip(), _stamp(line[1:].strip()))
+        sys.exit("The Dart compiler exited unexpectedly.")
+
+
+def _stamp(uri: str) -> int:
+    path = Path(unquote(urlparse(uri).path))
+    return path.stat().st_mtime_ns if path.exists() else 0
