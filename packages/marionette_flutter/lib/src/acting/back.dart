@@ -1,0 +1,44 @@
+import 'package:flutter/widgets.dart';
+
+import '../json.dart';
+import '../service/call.dart';
+import 'aim.dart';
+import 'frames.dart';
+import 'report.dart';
+
+Future<Json> pressBack(Call call) async {
+  final screen = await retry(call, (screen) {
+    if (screen.inTransition) throw Refusal('a route is still moving.');
+    return screen;
+  });
+  final before = Before(call, screen);
+  final binding = WidgetsBinding.instance;
+  // Flutter closes the app when no observer takes the press, so we are the last.
+  final last = _LastResort();
+  call.commit();
+  binding.addObserver(last);
+  // Not awaited: the app may hold the answer back behind a dialog.
+  // ignore: invalid_use_of_protected_member, invalid_use_of_visible_for_testing_member
+  Frames.inApp(binding.handlePopRoute).whenComplete(() {
+    binding.removeObserver(last);
+  }).ignore();
+  await call.sleep();
+  if (last.wasReached) {
+    throw Refusal(
+      'this is the root route, where back would close the app. It is still open.',
+    );
+  }
+  final report = await before.report(call);
+  final kept = report['unchanged'] == true;
+  return {
+    'did': 'Pressed back.${kept ? ' The app kept the route open.' : ''}',
+    ...report,
+  };
+}
+
+class _LastResort with WidgetsBindingObserver {
+  bool wasReached = false;
+
+  @override
+  Future<bool> didPopRoute() async => wasReached = true;
+}

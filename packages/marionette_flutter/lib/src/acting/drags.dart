@@ -1,0 +1,279 @@
+import 'dart:math';
+
+import 'package:flutter/gestures.dart';
+import 'package:flutter/widgets.dart';
+
+import '../finding/durable.dart';
+import '../finding/finder.dart';
+import '../finding/selector.dart';
+import '../json.dart';
+import '../reading/entry.dart';
+import '../reading/screen.dart';
+import '../reading/traits.dart';
+import '../reading/walk.dart';
+import '../service/call.dart';
+import 'aim.dart';
+import 'pointer.dart';
+
+const _directions = {
+  'left': Offset(-1, 0),
+  'right': Offset(1, 0),
+  'up': Offset(0, -1),
+  'down': Offset(0, 1),
+};
+
+/// Long enough for a velocity tracker to see that the finger has stopped.
+const _rest = Duration(milliseconds: 150);
+
+/// A flick: the finger leaves the screen while it still moves.
+Future<Json> swipe(Call call) async {
+  final direction = _directions[call.string('direction')];
+  final from = pointFrom({'x': call.args['startX'], 'y': call.args['startY']});
+  final axis = direction?.dx == 0 ? Axis.vertical : Axis.horizontal;
+  double distance(Entry? entry, Size view) =>
+      call.number('distance') ?? _usualDistance(entry, view, axis);
+
+  final aim = await aimAt(
+    call,
+    from == null ? Selector.from(call.args) : Selector(point: from),
+    purpose: Purpose.any,
+    needsEnabled: false,
+    check: (aim) => _checkMovable(aim, axis),
+    choose: (screen, entry) {
+      final travel = direction! * distance(entry, entry.place.view.size);
+      // Start early enough to end on the screen, if the target is that large.
+      final early = entry.visibleRect.center - travel / 2;
+      final isThumb = entry.slider || entry.checked != null;
+      return _grip(screen, entry, axis, first: isThumb ? null : early);
+    },
+  );
+  final Offset travel;
+  if (direction == null) {
+    final end = Offset(call.number('endX')!, call.number('endY')!);
+    checkInView(aim.view, end);
+    travel = end - aim.point;
+  } else {
+    travel = direction * distance(aim.entry, aim.view.size);
+  }
+  final named = Selector.from(call.args).names;
+  final did =
+      direction == null
+          ? 'Swiped from ${showPoint(aim.point)} to ${showPoint(aim.point + travel)}.'
+          : 'Swiped ${call.string('direction')} by ${travel.distance.round()} '
+              '${named ? 'on ${aim.name}' : 'from ${showPoint(aim.point)}'}.';
+  final reply = await aim.act(call, did, () {
+    return Hand.use(call, aim.view, (hand) async {
+      final finger = hand.touch(aim.point);
+      await hand.glide(
+        call.milliseconds('duration'),
+        (share, at) => finger.move(aim.point + travel * share, at),
+      );
+      finger.lift();
+    });
+  });
+  return from == null ? reply : (reply..remove('selector'));
+}
+
+/// Far enough to turn a page or dismiss a row, however large it is.
+double _usualDistance(Entry? entry, Size view, Axis axis) {
+  final moves =
+      entry != null &&
+      (entry.role == Role.scroller || entry.gestures.contains(Gesture.drag));
+  final list =
+      entry?.core.scrollersAround
+          .where((scroller) => scroller.position?.axis == axis)
+          .firstOrNull;
+  final size = moves ? entry.rect.size : list?.rect.size ?? view;
+  return max(100, 0.6 * (axis == Axis.vertical ? size.height : size.width));
+}
+
+/// A point on [entry] where, if it can be helped, nothing in it takes the drag.
+Offset? _grip(Screen screen, Entry entry, Axis? axis, {Offset? first}) {
+  final hits = screen.hits;
+  bool isFree(List<HitTestTarget> path) {
+    final own = entry.core.scroller;
+    final inner = hits.spotsOn(path).firstOrNull?.scroller;
+    final isMain = entry.role == Role.scroller;
+    return !(isMain && inner != own && inner?.position?.axis == axis) &&
+        !hits
+            .controlsOn(path)
+            .where((other) => other != entry && entry.core.contains(other.core))
+            .any((other) => other.gestures.contains(Gesture.drag));
+  }
+
+  return hits.pointOn(
+        entry,
+        throughControls: true,
+        first: first,
+        likes: isFree,
+      ) ??
+      hits.pointOn(entry, throughControls: true, first: first);
+}
+
+/// A disabled row may be where a list is gripped, but a disabled slider is not.
+void _checkMovable(Aim aim, Axis axis) {
+  final entry = aim.entry;
+  if (entry == null || !entry.disabled) return;
+  if (!entry.core.scrollersAround.any((s) => s.position?.axis == axis)) {
+    throw Refusal('${entry.brief} is disabled.');
+  }
+}
+
+/// A precise move: the finger comes to rest before it is lifted.
+Future<Json> drag(Call call) async {
+  late Offset end;
+  Entry? destination;
+  String? handle;
+  final aim = await aimAt(
+    call,
+    Selector.from(call.args),
+    purpose: Purpose.any,
+    choose: (screen, entry) => _grip(screen, entry, null),
+    check: (aim) {
+      if (pointFrom(call.args['to_coordinates']) case final point?) {
+        return checkInView(aim.view, end = point);
+      }
+      final finder = Finder(aim.screen);
+      final to = destination = finder.byHandle(call.string('to')!);
+      if (to.sight != Sight.shown || to.place.view != aim.view) {
+        throw Refusal(
+          '${to.brief} is not on screen together with ${aim.name}.',
+          lasting: true,
+        );
+      }
+      end = to.visibleRect.center;
+      handle = durableHandle(finder, to);
+    },
+  );
+  final did = 'Dragged ${aim.name} to ${destination?.brief ?? showPoint(end)}.';
+  final reply = await aim.act(call, did, () {
+    return Hand.use(call, aim.view, (hand) async {
+      final finger = hand.touch(aim.point);
+      await call.sleep(call.milliseconds('hold'));
+      await hand.glide(
+        const Duration(milliseconds: 500),
+        (share, at) => finger.move(
+          Offset.lerp(aim.point, end, Curves.easeInOut.transform(share))!,
+          at,
+        ),
+      );
+      await call.sleep(_rest);
+      finger
+        ..move(end)
+        ..lift();
+    });
+  });
+  final to =
+      handle == null
+          ? {
+            'to_coordinates': {'x': end.dx, 'y': end.dy},
+          }
+          : {'to': handle};
+  return reply..['selector'] = {...aim.selector, ...to};
+}
+
+Future<Json> pinchZoom(Call call) async {
+  final scale = call.number('scale')!;
+  late List<ScaleGestureRecognizer> recognizers;
+  late double span;
+  final aim = await aimAt(
+    call,
+    Selector.from(call.args),
+    purpose: Purpose.any,
+    choose:
+        (screen, entry) => screen.hits.pointOn(entry, throughControls: true),
+    check: (aim) {
+      final hits = aim.screen.hits;
+      recognizers = _scaleRecognizersAt(aim);
+      final taker =
+          hits
+              .controlsOn(hits.pathAt(aim.view, aim.point))
+              .where((control) => control.gestures.contains(Gesture.pinch))
+              .firstOrNull;
+      // Both fingers must land on what takes the pinch.
+      final area =
+          (taker ?? aim.entry)?.visibleRect ?? Offset.zero & aim.view.size;
+      final room = 2 * min(aim.point.dx - area.left, area.right - aim.point.dx);
+      span = call.number('start_distance') ?? min(200, room * 0.8);
+      if (span > room && taker != null) {
+        throw Refusal(
+          'fingers ${span.round()} apart would miss ${taker.brief}. '
+          'Pass a start_distance under ${room.floor()}.',
+          lasting: true,
+        );
+      }
+    },
+  );
+  return aim.act(call, 'Pinched ${aim.name} to scale $scale.', () {
+    return Hand.use(call, aim.view, (hand) async {
+      final left = hand.touch(aim.point - Offset(span / 2, 0));
+      final right = hand.touch(aim.point + Offset(span / 2, 0));
+      // A recogniser with rivals starts to measure only once it has won, so the
+      // fingers go by the scale that it reports.
+      var unit = span, current = span;
+      var won = recognizers.isEmpty;
+      void spread(double to, Duration at) {
+        current = to;
+        left.move(aim.point - Offset(to / 2, 0), at);
+        final reported = _scaleDuring(
+          recognizers,
+          () => right.move(aim.point + Offset(to / 2, 0), at),
+        );
+        if (reported == null || reported <= 0) return;
+        unit = to / reported;
+        won = true;
+      }
+
+      final beyondSlop = scale < 1 ? max(span * 0.2, span - 80) : span + 80;
+      await hand.glide(const Duration(milliseconds: 120), (share, at) {
+        if (!won) spread(span + (beyondSlop - span) * share, at);
+      });
+      final start = current;
+      await hand.glide(
+        const Duration(milliseconds: 300),
+        (share, at) => spread(start + (unit * scale - start) * share, at),
+      );
+      await call.sleep(_rest);
+      left.lift();
+      right.lift();
+    });
+  });
+}
+
+List<ScaleGestureRecognizer> _scaleRecognizersAt(Aim aim) =>
+    [
+      for (final spot in aim.screen.hits.spotsOn(
+        aim.screen.hits.pathAt(aim.view, aim.point),
+      ))
+        if (spot.parent?.widget is RawGestureDetector ||
+            spot.parent?.parent?.widget is RawGestureDetector)
+          ...recognizersOf(
+            spot.upwards
+                    .firstWhere((s) => s.widget is RawGestureDetector)
+                    .element
+                as StatefulElement,
+          ).whereType<ScaleGestureRecognizer>(),
+    ].toSet().toList();
+
+/// The scale that any of [recognizers] reports while [event] is sent.
+double? _scaleDuring(
+  List<ScaleGestureRecognizer> recognizers,
+  void Function() event,
+) {
+  double? scale;
+  final handlers = [for (final r in recognizers) (r, r.onUpdate)];
+  for (final (recognizer, handler) in handlers) {
+    recognizer.onUpdate = (details) {
+      scale = details.scale;
+      handler?.call(details);
+    };
+  }
+  try {
+    event();
+  } finally {
+    for (final (recognizer, handler) in handlers) {
+      recognizer.onUpdate = handler;
+    }
+  }
+  return scale;
+}

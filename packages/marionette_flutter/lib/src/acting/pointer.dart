@@ -1,0 +1,208 @@
+/// Pointer events, as a finger or a mouse of our own would send them.
+library;
+
+import 'dart:developer';
+
+import 'package:flutter/gestures.dart';
+import 'package:flutter/rendering.dart';
+
+import '../service/call.dart';
+import 'frames.dart';
+
+/// Far from the numbers that the engine gives to real devices and pointers.
+const _firstDevice = 0x4D41;
+var _lastPointer = 1 << 30;
+
+/// On the clock that the engine stamps its own events with.
+Duration get _now => Duration(microseconds: Timeline.now);
+
+void _send(PointerEvent event) {
+  final binding = GestureBinding.instance;
+  var delivered = false;
+  void notice(PointerEvent _) => delivered = true;
+  binding.pointerRouter.addGlobalRoute(notice);
+  try {
+    Frames.inApp(() => binding.handlePointerEvent(event));
+  } finally {
+    binding.pointerRouter.removeGlobalRoute(notice);
+  }
+  if (!delivered && event is PointerDownEvent) {
+    throw Refusal(
+      "the app's binding, ${binding.runtimeType}, drops pointer events.",
+      lasting: true,
+    );
+  }
+}
+
+/// One finger or mouse button, from down to up.
+class Contact {
+  Contact._(this._view, this.position, this._device, this._buttons)
+    : _kind =
+          _device == _firstDevice
+              ? PointerDeviceKind.mouse
+              : PointerDeviceKind.touch {
+    _send(
+      PointerDownEvent(
+        viewId: _view,
+        timeStamp: _now,
+        pointer: _pointer,
+        kind: _kind,
+        device: _device,
+        position: position,
+        buttons: _buttons,
+      ),
+    );
+  }
+
+  final int _view, _device, _buttons;
+  final int _pointer = ++_lastPointer;
+  final PointerDeviceKind _kind;
+  Offset position;
+  bool _isDown = true;
+
+  void move(Offset to, [Duration? at]) {
+    final delta = to - position;
+    _send(
+      PointerMoveEvent(
+        viewId: _view,
+        timeStamp: at ?? _now,
+        pointer: _pointer,
+        kind: _kind,
+        device: _device,
+        position: position = to,
+        delta: delta,
+        buttons: _buttons,
+      ),
+    );
+  }
+
+  void lift() => _end(PointerUpEvent.new);
+
+  void _end(
+    PointerEvent Function({
+      int viewId,
+      Duration timeStamp,
+      int pointer,
+      PointerDeviceKind kind,
+      int device,
+      Offset position,
+    })
+    event,
+  ) {
+    if (!_isDown) return;
+    _isDown = false;
+    _send(
+      event(
+        viewId: _view,
+        timeStamp: _now,
+        pointer: _pointer,
+        kind: _kind,
+        device: _device,
+        position: position,
+      ),
+    );
+  }
+}
+
+/// The contacts of one gesture.
+class Hand {
+  Hand._(this._call, this._view);
+
+  /// Runs [gesture]. Whatever is still down when it ends, as when the call is
+  /// withdrawn, is cancelled rather than lifted, so that it has no effect.
+  static Future<void> use(
+    Call call,
+    RenderView view,
+    Future<void> Function(Hand hand) gesture,
+  ) async {
+    final hand = Hand._(call, view.flutterView.viewId);
+    try {
+      await gesture(hand);
+    } finally {
+      for (final contact in hand._contacts) {
+        contact._end(PointerCancelEvent.new);
+      }
+      // Only now, so that what the mouse revealed was there to be pressed.
+      Mouse.leave();
+    }
+  }
+
+  /// A touch screen reports at about this rate.
+  static const _sampling = Duration(milliseconds: 8);
+
+  final Call _call;
+  final int _view;
+  final _contacts = <Contact>[];
+
+  Contact touch(Offset at) {
+    final fingers = _contacts.where((contact) => contact._isDown).length;
+    return _press(at, _firstDevice + 1 + fingers, kPrimaryButton);
+  }
+
+  Contact rightClick(Offset at) {
+    Mouse._hover(_view, at);
+    return _press(at, _firstDevice, kSecondaryButton);
+  }
+
+  Contact _press(Offset at, int device, int buttons) =>
+      (_contacts..add(Contact._(_view, at, device, buttons))).last;
+
+  /// Calls [step] with the share of [duration] that has passed, in real time.
+  /// Samples that a slow frame held up follow at once, with their own times,
+  /// as they do from real hardware.
+  Future<void> glide(
+    Duration duration,
+    void Function(double share, Duration at) step,
+  ) async {
+    final start = _now;
+    final samples = (duration.inMicroseconds / _sampling.inMicroseconds).ceil();
+    for (var i = 1; i <= samples; i++) {
+      final due = start + duration * (i / samples);
+      if (due > _now) await _call.sleep(due - _now);
+      step(i / samples, due);
+    }
+  }
+}
+
+/// Our own mouse, which stays where it hovered until the next gesture ends.
+abstract final class Mouse {
+  static (int, Offset)? _at;
+
+  static void hover(RenderView view, Offset to) =>
+      _hover(view.flutterView.viewId, to);
+
+  static void _hover(int view, Offset to) {
+    if (_at?.$1 != view) {
+      leave();
+      _send(_event(PointerAddedEvent.new, view, to));
+    }
+    _at = (view, to);
+    _send(_event(PointerHoverEvent.new, view, to));
+  }
+
+  static void leave() {
+    if (_at case (final view, final position)) {
+      _at = null;
+      _send(_event(PointerRemovedEvent.new, view, position));
+    }
+  }
+
+  static PointerEvent _event(
+    PointerEvent Function({
+      int viewId,
+      Duration timeStamp,
+      PointerDeviceKind kind,
+      int device,
+      Offset position,
+    })
+    make,
+    int view,
+    Offset position,
+  ) => make(
+    viewId: view,
+    timeStamp: _now,
+    kind: PointerDeviceKind.mouse,
+    device: _firstDevice,
+    position: position,
+  );
+}

@@ -1,0 +1,183 @@
+import 'package:flutter/widgets.dart';
+
+import '../finding/durable.dart';
+import '../finding/finder.dart';
+import '../finding/selector.dart';
+import '../json.dart';
+import '../reading/entry.dart';
+import '../service/call.dart';
+import 'aim.dart';
+import 'frames.dart';
+import 'keyboard.dart';
+import 'pointer.dart';
+import 'report.dart';
+import 'settle.dart';
+
+/// Longer text is pasted at once rather than typed key by key.
+const _mostKeys = 200;
+
+Future<Json> enterText(Call call) async {
+  final input = call.string('input')!;
+  final (:before, :name, :keyboard, :isSecret, :selector) = await _focus(call);
+  final secret = isSecret || keyboard.configuration.obscureText;
+  final old = keyboard.value.text;
+  final wanted = call.flag('append') ? old + input : input;
+  final start = call.flag('append') ? old.length : 0;
+
+  final last = await _type(call, keyboard, input, start);
+  // The field may have been given another value by the frame that follows.
+  await settle(call);
+  final result = keyboard.value.text;
+  String show(String text) =>
+      secret ? '${text.characters.length} hidden characters' : quote(text);
+  final spread = last.client != keyboard.client;
+  if (result != wanted && !keyboard.hasChanged && !spread) {
+    throw Refusal('$name rejected the text, and still holds ${show(result)}.');
+  }
+  if (call.flag('submit')) last.pressAction();
+  final outcome =
+      result == wanted
+          ? 'Its value is ${show(result)}'
+          : spread
+          ? 'The focus moved on as the keys were typed; it holds ${show(result)}'
+          : 'The app changed the text: its value is ${show(result)}';
+  return compact({
+    'did':
+        'Typed into $name. $outcome.${call.flag('submit') ? ' Submitted.' : ''}',
+    'selector': selector,
+    'secret': secret,
+    'field': name,
+    ...await before.report(
+      call,
+      grace: call.flag('submit') ? usualGrace : Duration.zero,
+    ),
+  });
+}
+
+/// Types [input] over all from [start] on. Returns the keyboard that it ended
+/// on, since a field of a code hands the focus to the next.
+Future<Keyboard> _type(
+  Call call,
+  Keyboard keyboard,
+  String input,
+  int start,
+) async {
+  final byKey = input.isNotEmpty && input.length <= _mostKeys;
+  TextRange? range = TextRange(start: start, end: keyboard.value.text.length);
+  for (final key in byKey ? input.characters : [input]) {
+    final focus = FocusManager.instance.primaryFocus;
+    final was = keyboard.value;
+    keyboard.type(key, range: range);
+    // A rejected key leaves the old text selected, for the next to replace.
+    if (keyboard.value.text != was.text || key == range?.textInside(was.text)) {
+      range = null;
+    }
+    await call.sleep();
+    if (FocusManager.instance.primaryFocus == focus) continue;
+    final next = Keyboard.open();
+    if (next == null) break;
+    keyboard = next;
+    range = TextRange(start: 0, end: next.value.text.length);
+  }
+  return keyboard;
+}
+
+typedef _Field =
+    ({
+      Before before,
+      String name,
+      Keyboard keyboard,
+      bool isSecret,
+      Json selector,
+    });
+
+/// Taps the field as a person would, unless it has the focus.
+Future<_Field> _focus(Call call) async {
+  final selector = Selector.from(call.args);
+  if (!selector.names && selector.point == null) return _focused(call);
+  final aim = await aimAt(
+    call,
+    selector,
+    purpose: Purpose.type,
+    check: (aim) => _checkWritable(aim.entry),
+  );
+  final entry = aim.entry!;
+  final name = aim.name;
+  final before = Before(call, aim.screen);
+  final traits = entry.input!.traits!;
+  final field = traits.editable;
+  final Object? client = field ?? traits.client;
+  call.commit();
+  if (Keyboard.open()?.client != client) {
+    await Hand.use(
+      call,
+      aim.view,
+      (hand) async => hand.touch(aim.point).lift(),
+    );
+    final screen = (await settle(call)).screen;
+    // Some fields leave it to the app to move the focus when they are tapped.
+    final isThere = screen.listed.any(
+      (e) => e.input?.element == field?.context,
+    );
+    if (field != null && isThere && !field.widget.focusNode.hasFocus) {
+      Frames.inApp(field.requestKeyboard);
+      await call.sleep();
+    }
+  }
+  final keyboard = Keyboard.open();
+  if (keyboard == null ||
+      keyboard.client != client ||
+      keyboard.configuration.readOnly) {
+    throw Refusal(
+      '$name was tapped, but did not take the keyboard. '
+      'List the screen to see what the tap did.',
+    );
+  }
+  return (
+    before: before,
+    name: name,
+    keyboard: keyboard,
+    isSecret: entry.secret,
+    selector: aim.selector,
+  );
+}
+
+Future<_Field> _focused(Call call) => retry(call, (screen) {
+  final keyboard = Keyboard.open();
+  final entry =
+      screen.entries.where((e) => e.focused && e.input != null).firstOrNull;
+  if (keyboard == null) throw Refusal('no field has the focus. Name one.');
+  if (entry != null) _checkWritable(entry);
+  if (entry != null && !entry.isPresent) {
+    throw Refusal('the focused field, ${entry.brief}, is covered.');
+  }
+  final before = Before(call, screen);
+  call.commit();
+  return (
+    before: before,
+    name: entry?.brief ?? 'the focused input',
+    keyboard: keyboard,
+    isSecret: entry?.secret ?? false,
+    selector:
+        entry == null
+            ? {'focused_element': true}
+            : durableSelector(
+              Finder(screen),
+              entry,
+              const Selector(),
+              Purpose.type,
+            ).toJson(),
+  );
+});
+
+void _checkWritable(Entry? entry) {
+  if (entry == null) throw Refusal('there is no field at that point.');
+  if (entry.readOnly) throw Refusal('${entry.brief} is read-only.');
+  // Tapping it to see whether a keyboard comes up would press a button.
+  if (entry.input == null) {
+    throw Refusal(
+      '${entry.brief} is not a text field. If it is a custom editor, tap it '
+      'and pass focused_element.',
+    );
+  }
+}

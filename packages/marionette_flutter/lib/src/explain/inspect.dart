@@ -1,0 +1,139 @@
+import 'dart:developer';
+
+import 'package:flutter/widgets.dart';
+
+import '../acting/aim.dart';
+import '../acting/frames.dart';
+import '../acting/taps.dart';
+import '../finding/finder.dart';
+import '../finding/miss.dart';
+import '../finding/selector.dart';
+import '../json.dart';
+import '../reading/chain.dart';
+import '../reading/duck.dart';
+import '../reading/entry.dart';
+import '../reading/screen.dart';
+import '../reading/spot.dart';
+import '../service/call.dart';
+import 'listing.dart';
+
+/// The target of a call that only looks, which may be covered or hidden.
+Future<(Screen, Entry)> lookAt(Call call) {
+  final selector = Selector.from(call.args);
+  return retry(call, (screen) {
+    if (selector.point case final point? when !selector.names) {
+      final under = screen.listed.where((e) => e.visibleRect.contains(point));
+      if (under.isEmpty) {
+        throw Refusal('nothing is listed at ${showPoint(point)}.');
+      }
+      return (
+        screen,
+        under.reduce((a, b) => a.core.order > b.core.order ? a : b),
+      );
+    }
+    try {
+      return (screen, Finder(screen).one(selector, Purpose.any));
+    } on Miss {
+      return unseen(screen, selector) ?? (throw Miss(selector));
+    }
+  });
+}
+
+Future<Json> inspect(Call call) async {
+  final (screen, entry) = await lookAt(call);
+  final box = (entry.head.place ?? entry.place).object;
+  final own = entry.head.upwards.where((spot) => spot.authored);
+  return compact({
+    'line': entry.toJson(longest: 20000),
+    'widgets': [
+      for (final spot in own.take(16)) [spot.type, '${spot.source}'],
+    ],
+    'furtherWidgets': own.length > 16 ? own.length - 16 : null,
+    'bounds': boundsOf(entry),
+    // ignore: invalid_use_of_protected_member
+    'constraints': '${box.constraints}',
+    'semantics': _semanticsOf(entry),
+    'obstacle': _obstacleTo(screen, entry),
+  });
+}
+
+/// What a screen reader is told, as declared by the entry's widgets.
+List<String> _semanticsOf(Entry entry) {
+  const fields = {'label', 'value', 'hint', 'tooltip', 'identifier'};
+  final facts = <String>{};
+  for (final spot in entry.chain) {
+    if (spot.widget case Semantics(:final properties)) {
+      final flags = {
+        'button': properties.button,
+        'link': properties.link,
+        'header': properties.header,
+        'textField': properties.textField,
+        'slider': properties.slider,
+        'image': properties.image,
+        'liveRegion': properties.liveRegion,
+      };
+      facts.addAll(flags.keys.where((flag) => flags[flag] == true));
+    }
+  }
+  final json = entry.toJson();
+  return [
+    ...facts,
+    ...entry.states,
+    for (final name in ['text', ...fields])
+      if (json[name] case final String text) '$name ${quote(text)}',
+    if (entry.gestures.isNotEmpty)
+      'takes ${entry.gestures.map((gesture) => gesture.tool).join(' and ')}',
+  ];
+}
+
+/// Why a tap would be refused, or null if it would land.
+String? _obstacleTo(Screen screen, Entry entry) {
+  if (!entry.isPresent) return 'it is ${whyUnseen(screen, entry)}';
+  if (entry.disabled) return 'it is disabled: ${entry.head.blame}';
+  if (entry.sight == Sight.scrolledAway) return null;
+  final point = screen.hits.pointOn(entry);
+  if (point == null) return 'it is ${whyBlocked(screen, entry)}';
+  try {
+    receiverOf(Aim(screen, entry, entry.place.view, point, const Selector()));
+    return null;
+  } on Refusal {
+    return 'nothing there takes a tap';
+  }
+}
+
+/// The VM's id for the nearest `State` of the app's own round a target.
+Future<Json> stateOf(Call call) async {
+  final (_, entry) = await lookAt(call);
+  final stateful = entry.core.upwards.where(
+    (s) => s.element is StatefulElement,
+  );
+  bool isAppsOwn(Spot spot) =>
+      spot.authored && !isWrapper(spot) && (spot.firstChild?.authored ?? false);
+  final asked = call.string('type');
+  final spot =
+      stateful.where((spot) => spot.type == asked).firstOrNull ??
+      stateful.where(isAppsOwn).firstOrNull ??
+      stateful.where((spot) => spot.authored).firstOrNull;
+  if (spot == null) throw Refusal('no State lies round ${entry.brief}.');
+  final state = (spot.element as StatefulElement).state;
+  return {'object': Service.getObjectId(state), 'type': typeName(state)};
+}
+
+/// Where the server keeps the real display's settings while it has others in
+/// force. Kept here, they outlive the server that changed them.
+final _stores = <String?, Map<String, Object?>>{};
+
+Future<Json> displayOf(Call call) async {
+  await Frames.current();
+  final dispatcher = WidgetsBinding.instance.platformDispatcher;
+  final view = dispatcher.implicitView ?? dispatcher.views.first;
+  final size = view.physicalSize / view.devicePixelRatio;
+  return {
+    'store': Service.getObjectId(_stores[call.string('store')] ??= {}),
+    'view': view.viewId,
+    'size': [size.width.round(), size.height.round()],
+    'text_scale': dispatcher.textScaleFactor,
+    'brightness': dispatcher.platformBrightness.name,
+    'locale': dispatcher.locale.toLanguageTag(),
+  };
+}

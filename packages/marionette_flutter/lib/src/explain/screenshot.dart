@@ -1,0 +1,107 @@
+import 'dart:convert';
+import 'dart:math';
+import 'dart:ui' as ui;
+
+import 'package:flutter/rendering.dart';
+
+import '../acting/aim.dart';
+import '../acting/frames.dart';
+import '../acting/settle.dart';
+import '../finding/finder.dart';
+import '../finding/selector.dart';
+import '../json.dart';
+import '../reading/entry.dart';
+import '../reading/screen.dart';
+import '../service/call.dart';
+import 'listing.dart';
+
+/// What stays under a megabyte in base 64.
+const _mostBytes = 740000;
+
+Future<Json> screenshot(Call call) async {
+  final selector = Selector.from(call.args);
+  var screen = await Frames.current();
+  if (screen.inTransition && !call.flag('live')) {
+    screen = (await settle(call)).screen;
+  }
+  var areas = {
+    for (final view in screen.walk.views) view: Offset.zero & view.size,
+  };
+  String? of;
+  if (selector.names) {
+    final aim = await aimAt(
+      call,
+      selector,
+      purpose: Purpose.any,
+      needsEnabled: false,
+      choose: (_, entry) => entry.visibleRect.center,
+    );
+    final entry = aim.entry!;
+    final rect = entry.role == Role.link ? entry.rect : entry.head.rect;
+    screen = aim.screen;
+    of = aim.name;
+    areas = {aim.view: rect.inflate(4).intersect(Offset.zero & aim.view.size)};
+  }
+  areas.removeWhere((_, area) => area.isEmpty);
+  if (areas.isEmpty) throw Refusal('the app shows nothing yet.');
+  return compact({
+    'of': of,
+    'images': [
+      for (final MapEntry(key: view, value: area) in areas.entries)
+        {
+          'refs': {
+            if (call.flag('refs'))
+              for (final entry in screen.listed)
+                if (entry.place.view == view && entry.takesPointers)
+                  entry.ref: boundsOf(entry),
+          },
+          ...await _encode(
+            view,
+            area,
+            call.number('scale') ?? 1,
+            call.flag('unbounded'),
+          ),
+        },
+    ],
+  });
+}
+
+Future<Json> _encode(
+  RenderView view,
+  Rect area,
+  double scale,
+  bool unbounded,
+) async {
+  if (Screen.configuration.maxScreenshotSize case final most?) {
+    scale = min(scale, min(most.width / area.width, most.height / area.height));
+  }
+  while (true) {
+    final image = await capture(view, area, scale);
+    final size = [image.width, image.height];
+    final png = (await image.toByteData(format: ui.ImageByteFormat.png))!;
+    image.dispose();
+    if (unbounded || png.lengthInBytes <= _mostBytes) {
+      return {
+        'png': base64Encode(
+          png.buffer.asUint8List(png.offsetInBytes, png.lengthInBytes),
+        ),
+        'size': size,
+        'scale': scale,
+        'origin': [area.left, area.top],
+      };
+    }
+    scale *= 0.9 * sqrt(_mostBytes / png.lengthInBytes);
+  }
+}
+
+/// Draws [area] of a view, with [scale] image pixels to each logical one.
+Future<ui.Image> capture(RenderView view, Rect area, double scale) {
+  final ratio = view.configuration.devicePixelRatio;
+  // A hair less, or rounding would add a row of pixels.
+  final size = area.size * ratio * (1 - 1e-9);
+  // ignore: invalid_use_of_protected_member
+  return (view.layer! as OffsetLayer).toImage(
+    area.topLeft * ratio & size,
+    pixelRatio: scale / ratio,
+  );
+}

@@ -1,0 +1,248 @@
+import '../reading/entry.dart';
+import '../reading/refs.dart';
+import '../reading/screen.dart';
+import '../reading/slot.dart';
+import '../reading/spot.dart';
+import '../service/call.dart';
+import 'selector.dart';
+
+/// What a target is wanted for, which decides what a wrapper stands for.
+enum Purpose {
+  /// To be looked at, or to start a drag on: a container is itself.
+  any,
+
+  /// To be pressed: a container stands for the one control in it.
+  press,
+
+  /// To be typed into: a container stands for the one field in it.
+  type,
+}
+
+/// Nothing that a person could get at matches. See `explainMiss`.
+class Miss extends Refusal {
+  Miss(this.selector) : super('nothing matches $selector.');
+
+  final Selector selector;
+}
+
+/// Turns selectors into entries of one screen.
+class Finder {
+  Finder(this.screen);
+
+  static const _mostCandidates = 12;
+
+  final Screen screen;
+
+  /// The one present entry that [selector] means, or a [Refusal].
+  Entry one(Selector selector, Purpose purpose) {
+    final found = present(selector, purpose);
+    if (found.isEmpty) throw Miss(selector);
+    final index = selector.index;
+    if (index != null && index >= found.length) {
+      throw refuse(
+        'index $index is past the ${found.length} matching; the first is 0.',
+        found,
+      );
+    }
+    if (index == null && found.length > 1) {
+      throw refuse(
+        '${found.length} elements match. Pass ref, within or index.',
+        found,
+        lasting: !screen.inTransition,
+      );
+    }
+    return _unwrap(found[index ?? 0], purpose);
+  }
+
+  /// The entries that compete to be the target, in reading order.
+  List<Entry> present(Selector selector, Purpose purpose) {
+    var found = all(selector).where((entry) => entry.isPresent).toList();
+    // A heading is no rival to the button that repeats it.
+    if (purpose == Purpose.type) found = _prefer(found, (e) => e.input != null);
+    if (selector.text != null) found = _prefer(found, (e) => e.takesPointers);
+    // Nor is a wrapper to what it wraps.
+    return found.length > 64
+        ? found
+        : found.where((outer) => !found.any((e) => _wraps(outer, e))).toList();
+  }
+
+  bool _wraps(Entry outer, Entry inner) =>
+      outer != inner &&
+      (outer.role == Role.note || outer.role == Role.group) &&
+      outer.core.contains(inner.core) &&
+      (outer.role == Role.note || outer.core.contents == inner.core.contents);
+
+  /// Every entry that matches, seen or not, in reading order.
+  List<Entry> all(Selector selector) {
+    final Selector(:ref, :key, :identifier, :text, :type, :point) = selector;
+    final walk = screen.walk;
+    final byWidget = [
+      if (key != null)
+        _prefer(walk.keyed.where((s) => s.key == key), (s) => s.authored),
+      if (identifier != null)
+        walk.described
+            .where((s) => s.traits!.identifier == identifier)
+            .toList(),
+      if (type != null)
+        _prefer(
+          walk.spots.where((spot) => _isType(spot.type, type)),
+          (spot) => spot.authored || spot.entry?.head == spot,
+        ),
+    ];
+
+    Iterable<Entry> found = screen.entries;
+    if (ref != null) {
+      found = found.where((entry) => Refs.of(entry) == ref);
+    } else if (text == null && byWidget.isNotEmpty && type != 'Link') {
+      found = _entriesOf(byWidget.removeAt(0));
+    }
+    if (type == 'Link') {
+      byWidget.removeLast();
+      found = found.where((entry) => entry.type == 'Link');
+    }
+    for (final spots in byWidget) {
+      found = found.where((entry) => spots.any((s) => _belongs(s, entry)));
+    }
+    if (point != null) {
+      found = found.where((e) => e.visibleRect.contains(point));
+    }
+
+    final pool = found.toList();
+    final within = selector.within == null ? null : byHandle(selector.within!);
+    for (final matches in text == null ? [null] : textMatchers(text)) {
+      var named =
+          matches == null
+              ? pool
+              : pool.where((entry) => entry.names.any(matches)).toList();
+      if (within != null) named = _near(within, named);
+      if (named.isEmpty) continue;
+      return type == null || (text ?? key ?? identifier) == null
+          ? named
+          : _prefer(named, (entry) => _isType(entry.type, type));
+    }
+    return const [];
+  }
+
+  /// The entry that one string names, as `within` and `to` do: by ref, key,
+  /// identifier, text or type, in that order.
+  Entry byHandle(String handle) {
+    for (final selector in [
+      if (Selector.refPattern.hasMatch(handle)) Selector(ref: handle),
+      Selector(key: handle),
+      Selector(identifier: handle),
+      Selector(text: handle),
+      Selector(type: handle),
+    ]) {
+      final found = present(selector, Purpose.any);
+      if (found.length == 1) return found.single;
+      if (found.isNotEmpty) {
+        throw refuse(
+          '${found.length} elements match $selector. Name one by its ref.',
+          found,
+          lasting: !screen.inTransition,
+        );
+      }
+    }
+    final isRef = Selector.refPattern.hasMatch(handle);
+    throw Miss(isRef ? Selector(ref: handle) : Selector(text: handle));
+  }
+
+  Refusal refuse(String reason, List<Entry> found, {bool lasting = false}) {
+    final extra = found.length - _mostCandidates;
+    return Refusal(
+      extra > 0 ? '$reason The first $_mostCandidates:' : reason,
+      candidates: found.take(_mostCandidates).map(screen.describe).toList(),
+      lasting: lasting,
+    );
+  }
+
+  List<Entry> _entriesOf(List<Spot> spots) {
+    final found = spots.map(screen.entryFor).nonNulls.toSet().toList();
+    if (found.length < 2) return found;
+    final places = {for (final (i, e) in screen.entries.indexed) e: i};
+    int place(Entry entry) =>
+        places[entry] ?? places[entry.slot.entries.firstOrNull] ?? 0;
+    return found..sort((a, b) {
+      final order = place(a) - place(b);
+      return order == 0 ? a.core.order - b.core.order : order;
+    });
+  }
+
+  bool _belongs(Spot spot, Entry entry) =>
+      spot.contains(entry.core) ||
+      (entry.core.contains(spot) && screen.entryFor(spot) == entry);
+
+  /// Those of [matches] inside [anchor] or, if it is only a name on a row or a
+  /// card, on the same row or card.
+  List<Entry> _near(Entry anchor, List<Entry> matches) {
+    final inside = matches.where((m) => anchor.outermost.contains(m.core));
+    final isContainer =
+        anchor.role == Role.group || anchor.role == Role.scroller;
+    if (inside.isNotEmpty || isContainer) return inside.toList();
+    Slot? inner;
+    for (final slot in anchor.slot.outwards.take(5)) {
+      final near = matches.where(
+        (match) =>
+            match.slot.outwards.contains(slot) && !_onAnotherCard(match, inner),
+      );
+      final isWholeRow = slot.isRow && slot.entries.length > 1;
+      if (near.isNotEmpty || isWholeRow || slot.spot!.parent!.isBoundary) {
+        return near.toList();
+      }
+      inner = slot;
+    }
+    return const [];
+  }
+
+  bool _onAnotherCard(Entry match, Slot? own) {
+    final theirs =
+        match.slot.outwards
+            .where((slot) => slot.parent == own?.parent)
+            .firstOrNull;
+    return theirs != null &&
+        theirs.type == own!.type &&
+        theirs.texts.any((text) => !match.names.contains(text));
+  }
+
+  Entry _unwrap(Entry entry, Purpose purpose) {
+    final isWrapper = switch (purpose) {
+      Purpose.any => false,
+      Purpose.press => entry.role == Role.group || entry.role == Role.note,
+      Purpose.type => entry.input == null,
+    };
+    if (!isWrapper) return entry;
+    bool holds(Entry other) =>
+        other != entry && entry.outermost.contains(other.core);
+    final inner =
+        screen.entries
+            .where((other) => holds(other) && other.isPresent)
+            .where(
+              (other) =>
+                  purpose == Purpose.type
+                      ? other.input != null
+                      : other.takesPointers &&
+                          (other.parent == null || !holds(other.parent!)),
+            )
+            .toList();
+    if (inner.length > 1) {
+      throw refuse(
+        '${entry.brief} holds ${inner.length} controls. Name one of them.',
+        inner,
+        lasting: true,
+      );
+    }
+    return inner.firstOrNull ?? entry;
+  }
+}
+
+/// `Radio` matches `Radio<int>`.
+bool _isType(String name, String wanted) =>
+    name.startsWith(wanted) &&
+    (name.length == wanted.length || name[wanted.length] == '<');
+
+/// Those of [items] that pass [test], or all of them if none does.
+List<T> _prefer<T>(Iterable<T> items, bool Function(T item) test) {
+  final all = items.toList();
+  final better = all.length < 2 ? all : all.where(test).toList();
+  return better.isEmpty ? all : better;
+}

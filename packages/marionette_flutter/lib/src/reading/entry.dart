@@ -1,0 +1,186 @@
+import 'package:flutter/widgets.dart';
+
+import '../json.dart';
+import 'place.dart';
+import 'refs.dart';
+import 'slot.dart';
+import 'spot.dart';
+import 'traits.dart';
+import 'walk.dart';
+
+enum Role {
+  control,
+
+  /// A tappable span of a paragraph.
+  link,
+  text,
+
+  /// Something known only by its semantics, such as an image or painted text.
+  note,
+
+  /// A container with a key or an identifier.
+  group,
+  scroller,
+}
+
+/// How an entry stands to a person looking at the screen.
+enum Sight { shown, scrolledAway, covered, hidden }
+
+/// One thing on the screen, and one line of the listing.
+class Entry {
+  Entry(this.role, this.core) : head = core;
+
+  static const _longestText = 300;
+
+  final Role role;
+
+  /// The widget that is aimed at and measured.
+  Spot core;
+
+  /// The widget whose type the entry bears.
+  Spot head;
+
+  /// All its widgets, innermost first.
+  final chain = <Spot>[];
+
+  /// The control that it lies in.
+  Entry? parent;
+
+  /// The texts that make up its name.
+  final captions = <String>[];
+
+  /// Names that it is found by, though they are not listed.
+  final aliases = <String>[];
+
+  /// The paragraphs that it shows.
+  final paragraphs = <Spot>[];
+
+  String? label, tooltip, hint, value, error, key, identifier;
+  TextSpan? icon;
+  final gestures = <Gesture>{};
+  bool disabled = false, focused = false, busy = false, mixed = false;
+  bool slider = false, header = false, readOnly = false, secret = false;
+  bool? checked, selected, expanded;
+
+  /// The widget that takes its text, if it is a field.
+  Spot? input;
+
+  /// Set for a control so large that what it holds is listed by itself.
+  bool isSurface = false;
+
+  /// For a link: its span, and its glyphs in the paragraph's coordinates.
+  TextSpan? span;
+  List<Rect> glyphs = const [];
+
+  Sight sight = Sight.shown;
+
+  /// What lies over it, when it is covered or no pointer reaches it.
+  Spot? obstacle;
+
+  /// Visible and enabled, but no pointer reaches it.
+  bool blocked = false;
+
+  late Slot slot;
+
+  Place get place => core.place!;
+  Spot get outermost => chain.lastOrNull ?? core;
+
+  /// Whether it is shown, or can be scrolled to.
+  bool get isPresent => sight == Sight.shown || sight == Sight.scrolledAway;
+  bool get takesPointers => role == Role.control || role == Role.link;
+  String get type => role == Role.link ? 'Link' : head.type;
+
+  Rect get rect =>
+      glyphs.isEmpty
+          ? core.rect
+          : place.rectToView(glyphs.reduce((a, b) => a.expandToInclude(b)));
+  Rect get visibleRect => rect.intersect(place.clip);
+
+  /// The name that is listed.
+  String? get text {
+    if (captions.isNotEmpty) return captions.join(' · ');
+    if (_joinsValue) return [label, value].nonNulls.join(': ');
+    return label ?? tooltip ?? hint;
+  }
+
+  bool get _joinsValue => head.widget is Semantics && value != null && !secret;
+
+  /// Every name that a `text` selector finds it by.
+  late final List<String> names =
+      {
+        text,
+        ...captions,
+        label,
+        tooltip,
+        hint,
+        ...aliases,
+        if (label != null && value != null && !secret) '$label: $value',
+        if (role == Role.note && !secret) value,
+      }.nonNulls.toList();
+
+  /// Its ref, which is issued now if it has none.
+  late final String ref = Refs.issue(this);
+
+  /// A short description for messages.
+  String get brief {
+    final name = text ?? key ?? identifier;
+    return [
+      if (sight != Sight.hidden && chain.isNotEmpty) ref,
+      type,
+      if (name != null) quote(name),
+    ].join(' ');
+  }
+
+  /// The directions in which a scroller has more to show.
+  List<String> get more {
+    final position = role == Role.scroller ? core.position : null;
+    if (position == null || !position.canBeScrolled) return const [];
+    final ahead = position.axisDirection;
+    return [
+      if (position.extentBefore > 1) flipAxisDirection(ahead).name,
+      if (position.extentAfter > 1) ahead.name,
+    ];
+  }
+
+  Json toJson({int longest = _longestText}) {
+    final text = this.text;
+    String? beside(String? other) =>
+        other == null || other == text ? null : cut(other, longest);
+    final joined = _joinsValue && captions.isEmpty;
+    final others = gestures.where((gesture) => gesture != Gesture.tap);
+    final obvious = input != null || slider || checked != null;
+    final icon = text == null ? this.icon : null;
+    return compact({
+      'ref': ref,
+      'type': type,
+      'text': text == null ? null : cut(text, longest),
+      'icon': icon == null ? null : [icon.style?.fontFamily, icon.text],
+      'label': joined ? null : beside(label),
+      'tooltip': beside(tooltip),
+      'hint': beside(hint),
+      if (secret)
+        'hidden': value?.characters.length ?? 0
+      else if (value case final value? when !joined)
+        'value': cut(value, longest),
+      'key': key == null ? null : cut(key!, longest),
+      'identifier': identifier == null ? null : cut(identifier!, longest),
+      'error': error == null ? null : cut(error!, longest),
+      'states': [...states, if (sight == Sight.scrolledAway) 'off screen'],
+      'takes': [if (!obvious) ...others.map((gesture) => gesture.tool)],
+      'more': more,
+    });
+  }
+
+  List<String> get states => [
+    if (mixed)
+      'mixed'
+    else if (checked case final checked?)
+      checked ? 'checked' : 'unchecked',
+    if (selected == true && checked == null) 'selected',
+    if (expanded == true) 'expanded',
+    if (disabled) 'disabled' else if (readOnly) 'read-only',
+    if (blocked) 'blocked',
+    if (focused) 'focused',
+    if (busy) 'busy',
+  ];
+}

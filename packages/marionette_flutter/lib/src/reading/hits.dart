@@ -1,0 +1,153 @@
+import 'package:flutter/gestures.dart';
+import 'package:flutter/rendering.dart';
+
+import 'entry.dart';
+import 'spot.dart';
+import 'traits.dart';
+
+/// Answers what a pointer would reach, by Flutter's own hit tests.
+class Hits {
+  Hits(this._spots, List<Entry> entries) {
+    for (final entry in entries) {
+      if (entry.span?.recognizer case final recognizer?) {
+        _controls[recognizer] = entry;
+      } else if (entry.role == Role.control) {
+        _controls[entry.place.object] = entry;
+        // A translucent detector is reached even where its wrapper is not.
+        final below = entry.core.firstChild?.firstChild?.place?.object;
+        if (below is RenderPointerListener) _controls[below] = entry;
+      }
+    }
+  }
+
+  final List<Spot> _spots;
+  final _controls = Map<Object, Entry>.identity();
+
+  late final _byObject =
+      Map<Object, Spot>.identity()..addAll({
+        for (final spot in _spots)
+          if (spot.place case final place?) place.object: spot,
+      });
+
+  /// What is under [point], innermost and topmost first.
+  List<HitTestTarget> pathAt(RenderView view, Offset point) {
+    final result = HitTestResult();
+    GestureBinding.instance.hitTestInView(
+      result,
+      point,
+      view.flutterView.viewId,
+    );
+    return [for (final entry in result.path) entry.target];
+  }
+
+  Iterable<Spot> spotsOn(List<HitTestTarget> path) =>
+      path.map((target) => _byObject[target]).nonNulls;
+
+  Iterable<Entry> controlsOn(Iterable<HitTestTarget> path) =>
+      path
+          .map((hit) => _controls[hit is TextSpan ? hit.recognizer : hit])
+          .nonNulls;
+
+  /// A point in the view at which a pointer reaches [entry] and no other
+  /// control first. With [throughControls], those inside it do not matter.
+  ///
+  /// It tries [first] before all others, and only takes paths that it [likes].
+  Offset? pointOn(
+    Entry entry, {
+    bool throughControls = false,
+    Offset? first,
+    bool Function(List<HitTestTarget> path)? likes,
+  }) {
+    final points = _candidates(entry).map(entry.place.toView);
+    for (final point in [first].nonNulls.followedBy(points)) {
+      if (!entry.place.clip.contains(point)) continue;
+      final path = pathAt(entry.place.view, point);
+      if (_reaches(path, entry, throughControls) &&
+          (likes?.call(path) ?? true)) {
+        return point;
+      }
+    }
+    return null;
+  }
+
+  /// As [pointOn], if nothing outside the control were in the way. It costs
+  /// the size of the control, not that of the screen.
+  Offset? pointOnAlone(Entry entry) {
+    final box = entry.place.object;
+    if (box is! RenderBox) return null;
+    for (final local in _candidates(entry)) {
+      final point = entry.place.toView(local);
+      if (!entry.place.clip.contains(point)) continue;
+      final result = BoxHitTestResult();
+      box.hitTest(result, position: local);
+      final path = [for (final hit in result.path) hit.target];
+      if (_reaches(path, entry, false)) return point;
+    }
+    return null;
+  }
+
+  bool _reaches(List<HitTestTarget> path, Entry entry, bool throughControls) {
+    if (entry.takesPointers) {
+      for (final control in controlsOn(path)) {
+        if (control == entry) return true;
+        // Links may share a recogniser; the glyphs that were aimed at tell.
+        if (control.role == Role.link && control.core == entry.core) {
+          return control.span!.recognizer == entry.span?.recognizer;
+        }
+        final inside = entry.core.contains(control.core);
+        final rivals =
+            control.gestures.any(entry.gestures.contains) ||
+            control.gestures.isEmpty ||
+            control.gestures.contains(Gesture.tap);
+        if (rivals && !(inside && throughControls)) return false;
+      }
+      // A control known only from the configuration may not be hit itself.
+      if (entry.gestures.isNotEmpty) return false;
+    }
+    // Reached if the pointer lands in it, or falls through it to an ancestor.
+    for (final spot in spotsOn(path)) {
+      if (entry.core.contains(spot)) return true;
+      if (spot.contains(entry.core)) {
+        return entry.role != Role.control && _fallsThrough(path, spot);
+      }
+    }
+    return false;
+  }
+
+  /// Whether nothing but translucent listeners came before [ancestor].
+  bool _fallsThrough(List<HitTestTarget> path, Spot ancestor) => spotsOn(path)
+      .takeWhile((spot) => spot != ancestor)
+      .every((spot) => spot.place!.object is RenderProxyBoxWithHitTestBehavior);
+
+  /// Points to try, in the entry's own coordinates: the middle first.
+  Iterable<Offset> _candidates(Entry entry) sync* {
+    if (entry.glyphs.isNotEmpty) {
+      for (final x in const [0.5, 0.25, 0.75, 0.05, 0.95]) {
+        for (final box in entry.glyphs) {
+          yield Offset(box.left + box.width * x, box.center.dy);
+        }
+      }
+      return;
+    }
+    final place = entry.place;
+    final box =
+        place.isTransformed
+            ? Offset.zero & place.size
+            : entry.visibleRect.shift(-place.rect.topLeft);
+    if (box.isEmpty) return;
+    const shares = [0.5, 0.3, 0.7, 0.1, 0.9];
+    for (final y in shares) {
+      for (final x in shares) {
+        yield box.topLeft + Offset(box.width * x, box.height * y);
+      }
+    }
+    // A slider may take pointers on its thumb alone, a card only at its rim.
+    final step = box.width > 640 ? box.width / 80 : 8.0;
+    for (final y in [box.center.dy, box.top + 1, box.bottom - 1]) {
+      for (var x = box.left + 1; x < box.right; x += step) {
+        yield Offset(x, y);
+      }
+      yield Offset(box.right - 1, y);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+/// What a paragraph says, and the links in it.
+library;
+
+import 'package:flutter/gestures.dart';
+import 'package:flutter/rendering.dart';
+
+import 'entry.dart';
+import 'spot.dart';
+import 'traits.dart';
+import 'walk.dart';
+
+/// The text as a person reads it, without placeholders and icons.
+String? readableText(InlineSpan span) {
+  final style = span.style;
+  final plain = span is TextSpan && span.children == null;
+  if (plain && style?.color?.a == 0 && style?.shadows == null) return null;
+  final text = span.toPlainText(
+    includeSemanticsLabels: false,
+    includePlaceholders: false,
+  );
+  if (!text.runes.any(isPrivateUse)) return filled(text);
+  return filled(
+    String.fromCharCodes(text.runes.where((r) => !isPrivateUse(r))),
+  );
+}
+
+/// An entry for each span with a recogniser. [boxes] measures glyphs in the
+/// coordinates of [spot].
+List<Entry> linksIn(
+  Spot spot,
+  InlineSpan root,
+  List<Rect> Function(TextSelection range) boxes,
+) {
+  final links = <Entry>[];
+  GestureRecognizer? previous;
+  var offset = 0;
+  root.visitChildren((span) {
+    final start = offset;
+    offset += span is TextSpan ? span.text?.length ?? 0 : 1;
+    final recognizer = span is TextSpan ? span.recognizer : null;
+    if (span is TextSpan && recognizer != null && offset > start) {
+      // Styling can split one link into several spans.
+      if (recognizer != previous) {
+        links.add(
+          Entry(Role.link, spot)
+            ..span = span
+            ..chain.add(spot)
+            ..captions.add('')
+            ..label = span.semanticsLabel
+            ..disabled =
+                recognizer is TapGestureRecognizer &&
+                (recognizer.onTap ??
+                        recognizer.onTapUp ??
+                        recognizer.onTapDown) ==
+                    null
+            ..gestures.add(switch (recognizer) {
+              LongPressGestureRecognizer() => Gesture.longPress,
+              DoubleTapGestureRecognizer() => Gesture.doubleTap,
+              _ => Gesture.tap,
+            }),
+        );
+      }
+      final range = TextSelection(baseOffset: start, extentOffset: offset);
+      links.last
+        ..captions[0] += span.text!
+        ..glyphs = [...links.last.glyphs, ...boxes(range)];
+    }
+    previous = recognizer;
+    return true;
+  });
+  return [
+    for (final link in links)
+      if (link.glyphs.isNotEmpty) link..captions[0] = link.captions[0].trim(),
+  ];
+}

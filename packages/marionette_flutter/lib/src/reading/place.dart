@@ -1,0 +1,151 @@
+import 'package:flutter/rendering.dart';
+
+/// Where and how strongly a render object is painted, in its view's logical
+/// pixels.
+class Place {
+  Place.root(RenderView this.object)
+    : view = object,
+      size = object.size,
+      _offset = Offset.zero,
+      _matrix = null,
+      rect = Offset.zero & object.size,
+      clip = Offset.zero & object.size,
+      fixedClip = Offset.zero & object.size,
+      reach = Offset.zero & object.size,
+      opacity = 1;
+
+  Place._(
+    this.object,
+    this.view,
+    this.size,
+    this._offset,
+    this._matrix,
+    this.clip,
+    this.fixedClip,
+    this.reach,
+    this.opacity,
+  ) : rect =
+          _matrix == null
+              ? _offset & size
+              : MatrixUtils.transformRect(_matrix, Offset.zero & size);
+
+  static final _step = Matrix4.identity();
+
+  final RenderObject object;
+  final RenderView view;
+  final Size size;
+
+  /// The whole transform when it is a translation, as it nearly always is.
+  final Offset _offset;
+  final Matrix4? _matrix;
+
+  final Rect rect;
+
+  /// What the ancestors let through.
+  final Rect clip;
+
+  /// The part of [clip] that no scrolling can change.
+  final Rect fixedClip;
+
+  /// Where the ancestors' boxes let a pointer through.
+  final Rect reach;
+
+  final double opacity;
+
+  /// Whether a person can scroll this object's children.
+  bool scrolls = false;
+
+  bool get isTransformed => _matrix != null;
+
+  /// How much the transform enlarges areas. Rotation leaves it as it is.
+  double get zoom =>
+      _matrix == null ? 1 : _matrix[0] * _matrix[5] - _matrix[1] * _matrix[4];
+
+  Offset toView(Offset local) =>
+      _matrix == null
+          ? local + _offset
+          : MatrixUtils.transformPoint(_matrix, local);
+
+  Rect rectToView(Rect local) =>
+      _matrix == null
+          ? local.shift(_offset)
+          : MatrixUtils.transformRect(_matrix, local);
+
+  /// The place of a [child] of [object], or null if it has not been laid out.
+  Place? of(RenderObject child) {
+    final Size childSize;
+    if (child is RenderBox) {
+      if (!child.hasSize) return null;
+      childSize = child.size;
+    } else if (child is RenderSliver) {
+      if (child.geometry == null) return null;
+      childSize = child.paintBounds.size;
+    } else {
+      childSize = child.paintBounds.size;
+    }
+
+    final object = this.object;
+    var offset = _offset;
+    var matrix = _matrix;
+    if (object is! RenderView) {
+      object.applyPaintTransform(child, _step..setIdentity());
+      final shift = MatrixUtils.getAsTranslation(_step);
+      if (shift != null && matrix == null) {
+        offset += shift;
+      } else {
+        final start = Matrix4.translationValues(offset.dx, offset.dy, 0);
+        matrix = (matrix ?? start).multiplied(_step);
+      }
+    }
+
+    var clip = this.clip, fixedClip = this.fixedClip;
+    final own = object.describeApproximatePaintClip(child);
+    final isViewport = object is RenderAbstractViewport;
+    if (own != null || isViewport) {
+      final window = own == null ? rect : rectToView(own);
+      final reachable = scrolls && fixedClip.overlaps(rect);
+      clip = clip.intersect(window);
+      fixedClip = reachable ? Rect.largest : fixedClip.intersect(window);
+    }
+    final passesAnyPoint =
+        object is RenderTransform ||
+        object is RenderFractionalTranslation ||
+        object is RenderFollowerLayer;
+    return Place._(
+      child,
+      view,
+      childSize,
+      offset,
+      matrix,
+      clip,
+      fixedClip,
+      passesAnyPoint ? reach : reach.intersect(rect),
+      opacity * _ownOpacity,
+    );
+  }
+
+  double get _ownOpacity => switch (object) {
+    RenderOpacity(:final opacity) => opacity,
+    RenderSliverOpacity(:final opacity) => opacity,
+    RenderAnimatedOpacityMixin(:final opacity) => opacity.value.clamp(0, 1),
+    _ => 1,
+  };
+}
+
+extension Areas on Rect {
+  double get area => isEmpty ? 0 : width * height;
+
+  bool encloses(Rect other) =>
+      left <= other.left + 0.5 &&
+      top <= other.top + 0.5 &&
+      right >= other.right - 0.5 &&
+      bottom >= other.bottom - 0.5;
+
+  /// Whether enough of this rectangle is inside [clip] for a person to notice.
+  bool showsIn(Rect clip) {
+    if (!isFinite || isEmpty) return false;
+    final shown = intersect(clip);
+    return shown.width >= (width < 8 ? width / 2 : 4) &&
+        shown.height >= (height < 8 ? height / 2 : 4);
+  }
+}

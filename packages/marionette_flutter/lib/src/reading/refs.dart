@@ -1,0 +1,51 @@
+import 'entry.dart';
+import 'source.dart';
+
+/// Refs hang on elements and point nowhere, so they keep nothing alive.
+abstract final class Refs {
+  static final _records = Expando<Map<Object, _Record>>();
+
+  /// The highest number given out. The server raises it after a restart, so
+  /// that an old ref never comes to mean something new.
+  static int last = 0;
+
+  /// The ref that [entry] has been given, if it still is the same thing.
+  static String? of(Entry entry) {
+    final record = _records[entry.head.element]?[_part(entry)];
+    if (record == null || record.generation != entry.slot.generation) {
+      return null;
+    }
+    // The other branch of a conditional: the same element, another widget.
+    final (source, text) = (entry.head.source, entry.text);
+    if (record.source != source && record.text != text) return null;
+    record
+      ..source = source
+      ..text = text;
+    return record.ref;
+  }
+
+  static String issue(Entry entry) {
+    if (of(entry) case final ref?) return ref;
+    final records = _records[entry.head.element] ??= {};
+    if (records.length > 256) records.clear();
+    return (records[_part(entry)] = _Record('e${++last}', entry)).ref;
+  }
+
+  /// One element can head several entries, such as the links of a paragraph.
+  static Object _part(Entry entry) =>
+      entry.role == Role.link
+          ? (entry.text, entry.glyphs.first.topLeft)
+          : entry.role;
+}
+
+class _Record {
+  _Record(this.ref, Entry entry)
+    : generation = entry.slot.generation,
+      source = entry.head.source,
+      text = entry.text;
+
+  final String ref;
+  final int generation;
+  Source? source;
+  String? text;
+}

@@ -1,0 +1,191 @@
+import 'package:flutter/rendering.dart';
+import 'package:flutter/widgets.dart';
+
+import '../configuration.dart';
+import '../json.dart';
+import 'chain.dart';
+import 'duck.dart';
+import 'entries.dart';
+import 'entry.dart';
+import 'hits.dart';
+import 'sight.dart';
+import 'slot.dart';
+import 'spot.dart';
+import 'walk.dart';
+
+/// One reading of everything on screen. It holds elements, so it is never kept
+/// past the call that made it.
+class Screen {
+  Screen.read({bool deep = false}) : walk = Walk(configuration, deep: deep) {
+    _found = Entries(walk);
+    hits = Hits(walk.spots, _found.all);
+    judgeSight(_found.all, walk, hits);
+    _root = Slot.root(entries);
+    _found.all.where((entry) => deep || _counts(entry)).forEach(_root.add);
+    _root
+      ..arrange(rightToLeft: _isRightToLeft)
+      ..identifyRows(remember: !deep);
+    problems = walk.problems.toList();
+    secrets = [
+      for (final entry in entries)
+        if (entry.value case final value? when entry.secret) value,
+    ];
+  }
+
+  static MarionetteConfiguration configuration =
+      const MarionetteConfiguration();
+
+  /// From the latest reading: failures of the configuration's callbacks, and
+  /// the passwords that the server must keep out of the logs that it shows.
+  static List<String> problems = const [], secrets = const [];
+
+  final Walk walk;
+  late final Hits hits;
+  late final Entries _found;
+  late final Slot _root;
+
+  /// In reading order, whether shown, scrolled away or covered.
+  final entries = <Entry>[];
+
+  /// The lines of the listing.
+  late final List<Entry> listed = [
+    for (final entry in entries)
+      if (entry.sight == Sight.shown &&
+          (entry.role != Role.scroller ||
+              entry.more.isNotEmpty ||
+              (entry.key ?? entry.identifier) != null))
+        entry,
+  ];
+
+  /// A nameless detector that no pointer reaches is no thing to a person.
+  static bool _counts(Entry entry) =>
+      entry.sight != Sight.hidden &&
+      !(entry.blocked &&
+          entry.input == null &&
+          entry.checked == null &&
+          (entry.text ?? entry.key ?? entry.identifier ?? entry.icon) == null);
+
+  bool get _isRightToLeft =>
+      (walk.paragraphs.firstOrNull?.place!.object as RenderParagraph?)
+          ?.textDirection ==
+      TextDirection.rtl;
+
+  /// The entry that a widget belongs to. One that belongs to none stands for
+  /// itself, as a group.
+  Entry? entryFor(Spot spot) {
+    if (spot.place == null) return null;
+    if (_found.ownerOf(spot) case final owner? when _kept.contains(owner)) {
+      return owner;
+    }
+    final group =
+        Entry(Role.group, spot)
+          ..key = spot.key
+          ..chain.add(spot)
+          ..parent = _found.holderOf(spot)
+          ..slot = _root.of(spot);
+    judgeSight([group], walk, hits);
+    return group;
+  }
+
+  late final _kept = entries.toSet();
+
+  Iterable<(Spot, ModalRoute<Object?>)> get _routes =>
+      walk.routes.where((pair) => pair.$1.hiddenBy == null);
+
+  bool get inTransition => _routes.any(
+    (pair) =>
+        (pair.$2.animation?.isAnimating ?? false) ||
+        pair.$2.offstage ||
+        (pair.$2.navigator?.userGestureInProgress ?? false),
+  );
+
+  bool get isScrolling => walk.scrollers.any(
+    (scroller) => scroller.position?.isScrollingNotifier.value ?? false,
+  );
+
+  /// The page that is showing: its address, its route's name or its widget.
+  late final String? page = () {
+    final pages = _routes.where((pair) => pair.$2 is PageRoute).toList();
+    if (pages.isEmpty) return null;
+    final (spot, route) = pages.last;
+    final located = route.settings is Page ? walk.location?.path : null;
+    final name = located ?? route.settings.name;
+    if (name != null && name.length > 1) return name;
+    return _contentFrom(spot)?.type ?? name;
+  }();
+
+  /// The dialog, sheet, menu or drawer that lies over the page.
+  late final String? top = () {
+    final barrier = entries
+        .map((entry) => entry.obstacle)
+        .where((obstacle) => obstacle?.widget is BlockSemantics)
+        .fold<Spot?>(null, (a, b) => a == null || b!.order > a.order ? b : a);
+    return barrier == null ? null : nameOfBarrier(barrier);
+  }();
+
+  /// What a modal barrier belongs to.
+  String nameOfBarrier(Spot barrier) {
+    final content = overBarrier(barrier)?.type;
+    final route = _routeOf(barrier)?.$2;
+    if (route == null) return content ?? 'a modal barrier';
+    if (route is PageRoute) return 'the page ${page ?? 'above it'}';
+    final kind = typeName(route).replaceAll(RegExp(r'^_|Route.*$|Modal'), '');
+    return content != null && content.contains(kind) ? content : kind;
+  }
+
+  /// The author's widget that a barrier sets apart.
+  Spot? overBarrier(Spot barrier) => switch (_routeOf(barrier)) {
+    (final spot, _) => _contentFrom(spot),
+    null => _contentFrom(barrier, walk.spots.length - 1),
+  };
+
+  (Spot, ModalRoute<Object?>)? _routeOf(Spot barrier) =>
+      barrier.parent!.widget is ModalBarrier
+          ? _routes.where((pair) => pair.$1.order > barrier.order).firstOrNull
+          : null;
+
+  /// The first widget of the author's from [start] on that is more than layout.
+  Spot? _contentFrom(Spot start, [int? end]) =>
+      walk.spots
+          .getRange(start.order, (end ?? start.end) + 1)
+          .where((spot) => spot.widget is! RenderObjectWidget && spot.authored)
+          .where((spot) => spot.widget is! ProxyWidget && !isWrapper(spot))
+          .firstOrNull;
+
+  /// The text that tells [entry] from its like in other rows.
+  String? beside(Entry entry) {
+    for (final slot in entry.slot.outwards.take(4)) {
+      final text =
+          slot.texts
+              .take(8)
+              .where((text) => !entry.names.contains(text))
+              .firstOrNull;
+      if (text != null) return text;
+      if (slot.spot!.parent!.isBoundary) break;
+    }
+    return null;
+  }
+
+  /// [entry] as JSON, with what tells it from others when it needs that.
+  Json describe(Entry entry) {
+    final ambiguous =
+        entry.takesPointers && (entry.text == null || _twins[entry.text]! > 1);
+    final text = ambiguous ? beside(entry) : null;
+    return entry.toJson()..addAll({if (text != null) 'beside': cut(text, 60)});
+  }
+
+  late final _twins = entries.fold(
+    <String?, int>{},
+    (counts, entry) =>
+        counts..update(entry.text, (n) => n + 1, ifAbsent: () => 1),
+  );
+
+  Json get heading => compact({
+    'route': page == null ? null : cut(page!, 200),
+    'top': top,
+    'sizes': [
+      for (final view in walk.views)
+        [view.size.width.round(), view.size.height.round()],
+    ],
+  });
+}

@@ -1,0 +1,104 @@
+import 'package:flutter/foundation.dart';
+
+import '../json.dart';
+import 'entry.dart';
+import 'screen.dart';
+
+/// A listing as plain data, to compare a later one with. It holds no element.
+class Snapshot {
+  Snapshot(Screen screen)
+    : heading = screen.heading,
+      layout = screen.walk.layout {
+    for (final entry in screen.listed) {
+      final json = entry.toJson();
+      lines[entry.ref] = json;
+      // A password's text is compared, though it is not listed.
+      _contents[entry.ref] = entry.secret ? '$json${entry.value}' : '$json';
+      poses[entry.ref] = poseOf(entry);
+    }
+  }
+
+  /// The longest listing that is sent unasked.
+  static const mostLines = 200;
+
+  final Json heading;
+  final double layout;
+  final lines = <String, Json>{};
+  final poses = <String, Pose>{};
+  final _contents = <String, String>{};
+
+  /// The refs whose lines differ in [other], or that only one of the two has.
+  Set<String> changedIn(Snapshot other) => {
+    for (final ref in _contents.keys)
+      if (_contents[ref] != other._contents[ref]) ref,
+    for (final ref in other._contents.keys)
+      if (!_contents.containsKey(ref)) ref,
+  };
+
+  /// The refs that stand elsewhere in [other], or have grown or faded.
+  Set<String> movedIn(Snapshot other) => {
+    for (final MapEntry(key: ref, value: pose) in poses.entries)
+      if ((other.poses[ref] ?? pose) != pose) ref,
+  };
+
+  bool differsFrom(Snapshot other) =>
+      '$heading' != '${other.heading}' ||
+      changedIn(other).isNotEmpty ||
+      movedIn(other).isNotEmpty;
+
+  Json toJson() => listing(heading, lines.values);
+
+  /// How this differs from [before], or null if it is best shown whole.
+  Json? since(Snapshot before, Screen screen) {
+    final changed = changedIn(before);
+    final kept = lines.keys.where(before.lines.containsKey).toList();
+    final keptBefore = before.lines.keys.where(lines.containsKey).toList();
+    if ('$heading' != '${before.heading}' ||
+        !listEquals(kept, keptBefore) ||
+        changed.length > mostLines ||
+        (changed.length > 8 && changed.length > lines.length * 0.6)) {
+      return null;
+    }
+    final touched = screen.listed.where((entry) => changed.contains(entry.ref));
+    return compact({
+      'removed': [
+        for (final ref in changed)
+          if (!lines.containsKey(ref)) before.lines[ref],
+      ],
+      'lines': [
+        for (final entry in touched)
+          screen.describe(entry)
+            ..['new'] = !before.lines.containsKey(entry.ref),
+      ],
+      'moved': changed.isEmpty && movedIn(before).isNotEmpty,
+    });
+  }
+}
+
+/// A listing, cut to [most] lines. What scrolls is never cut.
+Json listing(
+  Json heading,
+  Iterable<Json> all, {
+  int most = Snapshot.mostLines,
+}) {
+  var count = 0;
+  final lines = [
+    for (final line in all)
+      if (line.containsKey('more') || ++count <= most) line,
+  ];
+  return {...heading, 'lines': lines, if (count > most) 'cut': count - most};
+}
+
+/// Where an entry stands. Turning on the spot, as a spinner does, is no change.
+typedef Pose = ({int x, int y, int zoom, int opacity});
+
+Pose poseOf(Entry entry) {
+  int fine(double value) => value.isFinite ? (value * 1e4).round() : 0;
+  final centre = entry.rect.center;
+  return (
+    x: fine(centre.dx),
+    y: fine(centre.dy),
+    zoom: fine(entry.place.zoom),
+    opacity: fine(entry.place.opacity),
+  );
+}

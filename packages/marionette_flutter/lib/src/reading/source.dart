@@ -1,0 +1,57 @@
+import 'package:flutter/foundation.dart';
+import 'package:flutter/widgets.dart';
+
+/// Where a widget was created, as the compiler's widget tracking recorded it.
+class Source {
+  Source._(this.file, this.line, this.column)
+    : authored = !_foreign.hasMatch(file);
+
+  static final _foreign = RegExp(
+    r'/packages/flutter(_\w+)?/lib/src/|^package:flutter/|'
+    r'pub-cache/|/Pub/Cache/|/hosted/[^/]+/[^/]+-\d[^/]*/lib/',
+  );
+  static final _known = <int, Source>{};
+
+  /// Whether this build records locations. Profile builds do not.
+  static final bool tracked =
+      WidgetInspectorService.instance.isWidgetCreationTracked();
+
+  static Source? of(Widget widget) {
+    if (!tracked) return null;
+    // The inspector's serialiser is the one public way to a location. A new
+    // delegate each time, because it keeps the nodes that it is shown.
+    final facts = InspectorSerializationDelegate(
+      service: WidgetInspectorService.instance,
+    ).additionalNodeProperties(DiagnosticsProperty<Widget>(null, widget));
+    final at = facts['creationLocation'] as Map<String, Object?>?;
+    if (at == null) return null;
+    return _known[facts['locationId'] as int] ??= Source._(
+      at['file'] as String,
+      at['line'] as int,
+      at['column'] as int,
+    );
+  }
+
+  /// Where the app's own code created [element], or its nearest ancestor.
+  static Source? around(Element element) {
+    Source? found;
+    bool look(Element candidate) {
+      final source = of(candidate.widget);
+      if (source != null && source.authored) found = source;
+      return found == null;
+    }
+
+    if (element.mounted && look(element)) element.visitAncestorElements(look);
+    return found;
+  }
+
+  final String file;
+  final int line;
+  final int column;
+
+  /// Written by the app's authors, not in Flutter or a downloaded package.
+  final bool authored;
+
+  @override
+  String toString() => '$file:$line';
+}

@@ -1,0 +1,111 @@
+/// The app's end of the wire: two service extensions, one JSON string each way.
+library;
+
+import 'dart:async';
+import 'dart:convert';
+import 'dart:developer';
+import 'dart:math';
+
+import '../acting/frames.dart';
+import '../configuration.dart';
+import '../json.dart';
+import '../reading/refs.dart';
+import '../reading/screen.dart';
+import 'app_logs.dart';
+import 'call.dart';
+import 'operations.dart';
+
+bool _started = false;
+final _running = <String, Call>{};
+
+/// The last of the calls that take turns, so that gestures never interleave.
+Future<void>? _queue;
+
+void startService(MarionetteConfiguration? configuration) {
+  if (configuration != null) {
+    final (before, now) = (
+      Screen.configuration.logCollector,
+      configuration.logCollector,
+    );
+    Screen.configuration = configuration;
+    if (before != now) {
+      before?.dispose();
+      now?.start(postLine);
+    }
+  }
+  if (_started) return;
+  _started = true;
+  watchAsyncErrors();
+  try {
+    // In the root zone, a failure of ours cannot reach the app's reporter.
+    Zone.root.run(() {
+      registerExtension('ext.marionette.lease', _renew);
+      registerExtension('ext.marionette.call', _serve);
+    });
+  } on ArgumentError {
+    // The server has loaded a copy of this package, which serves already.
+  }
+}
+
+Future<ServiceExtensionResponse> _renew(
+  String _,
+  Map<String, String> params,
+) async {
+  final call = _running[params['id']];
+  // A lease that has run out stays so.
+  if (call != null && nowMs <= (call.lease ?? nowMs)) {
+    call.lease = int.parse(params['until']!);
+  }
+  return ServiceExtensionResponse.result('{"now":$nowMs}');
+}
+
+Future<ServiceExtensionResponse> _serve(
+  String _,
+  Map<String, String> params,
+) async {
+  final call = Call(jsonDecode(params['json']!) as Json);
+  final name = call.string('op');
+  final operation = operations[name];
+  _running[call.id] = call;
+  Refs.last = max(Refs.last, call.number('lastRef')?.toInt() ?? 0);
+  Frames.wereSuspended = false;
+  final turn = Completer<void>();
+  var started = nowMs;
+  Json reply;
+  try {
+    if (operation == null) throw Refusal('this version cannot do "$name".');
+    if (operation.takesTurns) {
+      final previous = _queue;
+      _queue = turn.future;
+      await previous;
+    }
+    // A service call can arrive in the middle of a frame.
+    await call.sleep();
+    started = nowMs;
+    watchFlutterErrors();
+    watchAsyncErrors();
+    reply = await operation.run(call..begin());
+  } on Refusal catch (refusal) {
+    reply = {'refused': refusal.reason, 'candidates': refusal.candidates};
+  } catch (error, stack) {
+    reply = {'crashed': cut('$error\n$stack', 2000)};
+  } finally {
+    _running.remove(call.id);
+    turn.complete();
+  }
+  final envelope = compact({
+    ...reply,
+    'committed': call.committed,
+    'started': started,
+    'now': nowMs,
+    'lastRef': Refs.last,
+    'secrets': Screen.secrets,
+    'notes': [
+      ...Screen.problems,
+      if (Frames.wereSuspended)
+        'The window is hidden or the app is in the background. '
+            'Frames were forced, so this is current.',
+    ],
+  });
+  return ServiceExtensionResponse.result(jsonEncode(envelope));
+}
