@@ -105,7 +105,9 @@ class Runner:
             command += ["--enable-checked-mode", f"--packages={PACKAGE_CONFIG}", f"--flutter-assets-dir={self.bundle}"]
             command += [*(["--start-paused"] if self.options.start_paused else []), str(kernel)]
             environment = os.environ | {"FLUTTER_TEST": "true"}
-        engine = await asyncio.create_subprocess_exec(*command, env=environment, stdin=DEVNULL, stdout=PIPE, limit=2**26)
+        engine = await asyncio.create_subprocess_exec(
+            *command, env=environment, stdin=DEVNULL, stdout=PIPE, limit=2**26
+        )
         self.children.append(engine)
         return engine
 

@@ -1,0 +1,1 @@
+"""One connected app, across its restarts."""

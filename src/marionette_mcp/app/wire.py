@@ -1,0 +1,116 @@
+"""Our own protocol: one JSON string in and out, under a lease.
+
+The app acts on a request only while its lease runs, and we renew it while we wait. So once we have given up and said
+that an action was not done, it cannot happen later.
+"""
+
+import asyncio
+import itertools
+import json
+import os
+import time
+from typing import Protocol
+
+from marionette_mcp.app.link import SILENCE, Interrupted, Link
+from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unreachable
+from marionette_mcp.text import Json
+
+CALL = "ext.marionette.call"
+LEASE = "ext.marionette.lease"
+RENEWAL = 0.5
+# On top of a request's own timeout: another client's gesture before it, its own, and the settling.
+OVERRUN = 150.0
+
+
+class Driver(Protocol):
+    """Speaks to the code in the app. Requests and replies are those of docs/architecture.md."""
+
+    limits: str | None
+
+    async def request(self, operation: str, args: Json) -> Json: ...
+
+
+class NotDone(Unreachable):
+    """The app could not answer, and the request will never be carried out."""
+
+    def __init__(self, cause: Interrupted) -> None:
+        super().__init__(f"Not done: {cause.clause}. {cause.advice}")
+        self.cause = cause
+
+
+class Wire:
+    limits: str | None = None
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._operations: list[str] = []
+        self._ids = (f"{prefix}.{n}" for prefix in [os.urandom(4).hex()] for n in itertools.count())
+        self._acting: dict[str, bool] = {}
+        # The app's clock less ours, in ms. Taken as a reply arrives it is too low, so leases end early, not late.
+        self._skew: float | None = None
+        link.listeners.append(self._on_event)
+
+    async def greet(self) -> None:
+        self._operations = ["hello"]
+        self._operations = (await self.request("hello", {}))["operations"]
+
+    async def request(self, operation: str, args: Json) -> Json:
+        if operation not in self._operations:
+            raise MarionetteError(
+                f"The marionette_flutter in this app is too old for {operation}. "
+                "Run `marionette init` in the project to update it, and restart the app."
+            )
+        try:
+            await self._link.check()
+        except Interrupted as cause:
+            raise NotDone(cause) from None
+        name = next(self._ids)
+        self._acting[name] = False
+        request = {**args, "op": operation, "id": name, "lease": self._lease()}
+        answer = self._link.send(CALL, {"json": json.dumps(request)})
+        try:
+            await self._hold(answer, name, args.get("timeout", 0) + OVERRUN)
+        except Interrupted as cause:
+            # A connection that is lost may have taken the news of the first input with it.
+            if self._acting[name]:
+                raise OutcomeUnknown(
+                    f"The input was sent, but then {cause.clause}, so its effect is not known. {cause.advice}"
+                ) from None
+            if self._link.vm.closed and args.get("acts"):
+                raise OutcomeUnknown(f"It is not known whether this was done: {cause.clause}. {cause.advice}") from None
+            raise NotDone(cause) from None
+        finally:
+            del self._acting[name]
+            if answer.cancel():
+                self._link.send(LEASE, {"id": name, "until": "0"})
+        reply = answer.result()
+        self._set_clock(reply)
+        return reply
+
+    async def _hold(self, answer: asyncio.Future[Json], name: str, limit: float) -> None:
+        """Renews the lease until the answer comes. A renewal that goes unanswered shows that the app is stuck."""
+        began = renewed = time.monotonic()
+        renewal: asyncio.Future[Json] | None = None
+        try:
+            while not await self._link.wait(answer, RENEWAL):
+                now = time.monotonic()
+                if now - began > limit:
+                    raise Interrupted(f"the app took more than {limit:g} s", "List the screen.")
+                if renewal is None or renewal.done():
+                    renewed = now
+                    renewal = self._link.send(LEASE, {"id": name, "until": str(self._lease() or 1 << 60)})
+                elif now - renewed > SILENCE:
+                    raise await self._link.stuck(SILENCE)
+        finally:
+            if renewal:
+                renewal.cancel()
+
+    def _lease(self) -> int | None:
+        return None if self._skew is None else int((time.time() + SILENCE) * 1000 + self._skew)
+
+    def _set_clock(self, reply: Json) -> None:
+        self._skew = reply["now"] - time.time() * 1000
+
+    def _on_event(self, stream: str, event: Json) -> None:
+        if event.get("extensionKind") == "marionette.acting" and event["extensionData"].get("id") in self._acting:
+            self._acting[event["extensionData"]["id"]] = True

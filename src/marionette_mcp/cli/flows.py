@@ -1,0 +1,143 @@
+"""`replay` and `export`."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+import click
+import yaml
+
+from marionette_mcp import catalog, files
+from marionette_mcp.cli.options import Options, json_option, progress
+from marionette_mcp.commands.steps import Step
+from marionette_mcp.errors import BadInput
+from marionette_mcp.flows import format, reports
+from marionette_mcp.flows.export import export as export_flow
+from marionette_mcp.flows.replay import FlowResult, StepResult
+from marionette_mcp.flows.replay import replay as replay_flow
+from marionette_mcp.flutter.project import require_root, root_above
+from marionette_mcp.text import Json
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+def _pairs(option: str, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in given):
+        raise BadInput(f"{option} takes NAME=VALUE.")
+    return dict(pair.split("=", 1) for pair in given)
+
+
+def _project_of(flow: Path, given: Path | None) -> Path:
+    return require_root(given or root_above(flow.resolve().parent) or Path.cwd())
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=_FILE)
+@click.option("--launch", is_flag=True, help="Start the app, restart it between flows, and stop it at the end.")
+@click.option("--restart", is_flag=True, help="Hot restart a running app before each flow.")
+@click.option("--project", type=click.Path(path_type=Path), help="For --launch. By default, the first flow's project.")
+@click.option("--device", help="For --launch. By default it runs headless.")
+@click.option("--target", help="For --launch: the entry point.")
+@click.option("--flavor", help="For --launch: the build flavor.")
+@click.option("--defines", multiple=True, metavar="NAME=VALUE", help="For --launch: a --dart-define. May be repeated.")
+@click.option("--var", multiple=True, metavar="NAME=VALUE", help="A variable. Others come from the environment.")
+@click.option("--junit", type=_FILE, help="Write JUnit XML to this file.")
+@click.option("--html", type=_FILE, help="Write a report with a picture of each step to this file.")
+@json_option
+@click.pass_obj
+def replay(
+    options: Options,
+    /,
+    paths: tuple[Path, ...],
+    launch: bool,
+    restart: bool,
+    project: Path | None,
+    defines: tuple[str, ...],
+    var: tuple[str, ...],
+    junit: Path | None,
+    html: Path | None,
+    **build: str | None,
+) -> None:
+    """Run flow files, with no model. Exits with 1 if any fails."""
+    values = {**os.environ, **_pairs("--var", var)}
+    flows = [(flow, flow.resolve(values)) for flow in map(format.load, paths)]
+    if not launch and (project or defines or any(build.values())):
+        raise BadInput("--project, --device, --target, --flavor and --defines need --launch.")
+    start = (
+        {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines)} if launch else None
+    )
+    results = asyncio.run(_replay_all(options, flows, start and start | build, restart, pictures=html is not None))
+    if junit:
+        files.write(junit, reports.junit(results))
+    if html:
+        files.write(html, reports.page(results))
+    data = [
+        {
+            "file": str(r.flow.path),
+            "steps": [{"line": s.step.line, "status": s.status, "text": s.text} for s in r.steps],
+        }
+        for r in results
+    ]
+    failed = any(result.failure for result in results)
+    options.show(reports.summary(results), {"flows": data}, ok=not failed)
+    click.get_current_context().exit(int(failed))
+
+
+async def _replay_all(
+    options: Options, flows: list[tuple[format.Flow, list[Step]]], start: Json | None, restart: bool, *, pictures: bool
+) -> list[FlowResult]:
+    out = sys.stderr if options.as_json else sys.stdout
+
+    def on_step(result: StepResult) -> None:
+        print(f"  {'ok  ' if result.status == 'passed' else 'FAIL'} line {result.step.line}: {result.step}", file=out)
+        if result.status == "failed":
+            print("".join(f"       {line}\n" for line in result.text.splitlines()), end="", file=out)
+        out.flush()
+
+    results: list[FlowResult] = []
+    async with options.session(connected=start is None) as session:
+        if start:
+            await catalog.ALL["launch"].run(session, start, progress)
+        for flow, steps in flows:
+            print(flow.path, file=out, flush=True)
+            afresh = bool(results) if start else restart
+            results.append(await replay_flow(session, flow, steps, on_step, restart=afresh, pictures=pictures))
+    return results
+
+
+@click.command()
+@click.argument("path", metavar="FILE", type=_FILE)
+@click.option("-o", "--output", type=_FILE, help="By default, NAME_test.dart in test/ or integration_test/.")
+@click.option("--integration", is_flag=True, help="Write for integration_test rather than flutter_test.")
+@click.option("--project", type=click.Path(path_type=Path), help="By default, the flow's project.")
+@click.option("--target", default="lib/main.dart", help="The app's entry point. Default: lib/main.dart.")
+@click.option("--overwrite", is_flag=True, help="Replace the output if it exists.")
+@json_option
+@click.pass_obj
+def export(
+    options: Options,
+    path: Path,
+    output: Path | None,
+    integration: bool,
+    project: Path | None,
+    target: str,
+    overwrite: bool,
+) -> None:
+    """Write a flow as a Dart test that does not depend on Marionette."""
+    flow = format.load(path)
+    root = _project_of(path, project)
+    entry = (root / target).resolve()
+    if not entry.is_file() or not entry.is_relative_to(root / "lib"):
+        raise BadInput(f"{entry} is no file in the project's lib folder. Pass --target.")
+    try:
+        package = yaml.safe_load((root / "pubspec.yaml").read_bytes())["name"]
+    except (yaml.YAMLError, KeyError, TypeError):
+        raise BadInput(f"{root / 'pubspec.yaml'} does not give the package's name.") from None
+    code = export_flow(flow, f"package:{package}/{entry.relative_to(root / 'lib').as_posix()}", integration=integration)
+    name = "".join(c if c.isascii() and c.isalnum() else "_" for c in path.stem.lower())
+    output = output or root / ("integration_test" if integration else "test") / f"{name}_test.dart"
+    if output.exists() and not overwrite:
+        raise BadInput(f"{output} exists. Pass --overwrite, or another --output.")
+    files.write(output, code)
+    options.show(f"Wrote {output}.", {"path": str(output)})

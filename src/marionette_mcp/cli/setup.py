@@ -1,0 +1,105 @@
+"""`init`: our Dart package into a project, or our server into a client's configuration."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import click
+
+from marionette_mcp import files
+from marionette_mcp.cli import config_edits
+from marionette_mcp.cli.options import Options, json_option
+from marionette_mcp.errors import BadInput
+from marionette_mcp.flutter import dart_package
+from marionette_mcp.flutter.project import require_root, root_above
+
+PACKAGE = "marionette_flutter"
+# In the project, so that the pubspec also resolves for colleagues and in CI.
+COPY = f"packages/{PACKAGE}"
+CLIENTS = {
+    "claude": (".mcp.json", "mcpServers"),
+    "cursor": (".cursor/mcp.json", "mcpServers"),
+    "vscode": (".vscode/mcp.json", "servers"),
+    "gemini": (".gemini/settings.json", "mcpServers"),
+    "codex": (".codex/config.toml", "mcp_servers"),
+}
+_MARK = ".marionette-init"
+_LINES = """\
+Run `flutter pub get`, add these lines to lib/main.dart, and restart the app:
+
+  import 'package:flutter/foundation.dart';
+  import 'package:marionette_flutter/marionette_flutter.dart';
+
+  void main() {
+    if (kDebugMode) MarionetteBinding.ensureInitialized();
+    runApp(…);
+  }
+
+For profile builds too, write `!kReleaseMode` in place of `kDebugMode`."""
+
+
+@click.command()
+@click.option(
+    "--client", type=click.Choice(list(CLIENTS), case_sensitive=False), help="Configure this MCP client instead."
+)
+@click.option("--project", type=click.Path(path_type=Path), default=Path(), help="By default, the current project.")
+@json_option
+@click.pass_obj
+def init(options: Options, client: str | None, project: Path) -> None:
+    """Add our Dart package to a project, or the server to a client's configuration in it."""
+    options.show(_add_server(client, project) if client else _add_package(require_root(project)))
+
+
+def _edit(path: Path, edit: config_edits.Edit) -> bool:
+    """Returns whether the file changed. Its byte order mark and line ends are kept."""
+    try:
+        old = path.read_bytes().decode() if path.exists() else ""
+        mark = "\ufeff" * old.startswith("\ufeff")
+        new = mark + edit(old.removeprefix(mark), "\r\n" if "\r\n" in old else "\n")
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} was left as it is: it is not in UTF-8.") from None
+    except (OSError, BadInput) as error:
+        raise BadInput(f"{path} was left as it is: {error}") from None
+    if new != old:
+        files.write(path, new)
+    return new != old
+
+
+def _add_server(client: str, folder: Path) -> str:
+    if not folder.is_dir():
+        raise BadInput(f"{folder} is no folder.")
+    name, section = CLIENTS[client]
+    path = (root_above(folder.resolve()) or folder.resolve()) / name
+    # A bare name works for colleagues too, but only a command that is installed for good is on a client's PATH.
+    found = shutil.which("marionette_mcp")
+    on_path = found and not (os.environ.get("VIRTUAL_ENV") and found.startswith(os.environ["VIRTUAL_ENV"]))
+    command = "marionette_mcp" if on_path else shutil.which("marionette_mcp", path=Path(sys.executable).parent)
+    entry = {**({"type": "stdio"} if client in ("claude", "vscode") else {}), "command": command or "marionette_mcp"}
+    editor = config_edits.toml_entry if client == "codex" else config_edits.json_entry
+    if not _edit(path, editor(section, "marionette", entry)):
+        return f"{path} has a marionette server already. It was left as it is."
+    trust = " Codex reads this file only in a project that you have trusted." if client == "codex" else ""
+    return f"Added the marionette server to {path}. Restart the client to load it.{trust}"
+
+
+def _add_package(root: Path) -> str:
+    copy, pubspec = root / COPY, root / "pubspec.yaml"
+    elsewhere = config_edits.path_dependency(pubspec.read_bytes(), PACKAGE)
+    if elsewhere and (root / elsewhere).resolve() != copy.resolve():
+        return f"{pubspec} takes {PACKAGE} from {elsewhere} already. It was left as it is.\n{_LINES}"
+    if copy.exists() and not (copy / _MARK).exists():
+        raise BadInput(f"{copy} exists and was not made by `marionette init`. Move it away, and run this again.")
+    changed = _edit(pubspec, config_edits.pubspec_dependency(PACKAGE, COPY))
+    files.write(copy / _MARK, "`marionette init` made this folder, and replaces its files when it is run again.\n")
+    wanted = {copy / file.relative_to(dart_package.ROOT): file for file in dart_package.files()}
+    for stale in set((copy / "lib").rglob("*.dart")) - set(wanted):
+        stale.unlink()
+    for target, source in wanted.items():
+        text = source.read_text(encoding="utf-8")
+        files.write(
+            target, re.sub(r"\ndev_dependencies:.*", "", text, flags=re.DOTALL) if source.suffix == ".yaml" else text
+        )
+    did = f"Added {PACKAGE} to {pubspec}" if changed else f"{pubspec} has {PACKAGE} already"
+    return f"{did}. Its sources in {COPY} are up to date.\n{_LINES}"

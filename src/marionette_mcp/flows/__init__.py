@@ -1,0 +1,1 @@
+"""Flows: what an agent did, as a file that runs again with no model."""

@@ -1,0 +1,221 @@
+"""The flow file. Every scalar is read as text, and only then given the type of the parameter that it is for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+
+from marionette_mcp.app import display, variables
+from marionette_mcp.app.memory import MOST_STEPS
+from marionette_mcp.commands import COMMANDS, Command
+from marionette_mcp.commands.declaration import suggest
+from marionette_mcp.commands.params import DEEPEST, Param
+from marionette_mcp.commands.steps import Step
+from marionette_mcp.errors import BadInput
+from marionette_mcp.text import Json, cut, quote
+
+VERSION = 1
+LARGEST_FILE = 4_000_000
+_FIELDS = ("version", "name", "screen", "allow_errors", "steps")
+# The argument that a step's bare text is for.
+_SHORTHAND = {"press_key": "key", "call_custom_extension": "extension", "set_display": "size"}
+
+
+@dataclass(frozen=True)
+class FlowStep:
+    line: int
+    name: str
+    # As written, with its variables.
+    args: Json
+
+    def resolve(self, values: Mapping[str, str]) -> Step:
+        args = COMMANDS[self.name].check(variables.expand(self.args, values))
+        return Step.stored(self.name, args)
+
+    def __str__(self) -> str:
+        shown = ", ".join(f"{name}: {cut(quote(value), 100)}" for name, value in self.args.items())
+        return f"{self.name} {shown}".strip()
+
+
+@dataclass(frozen=True)
+class Flow:
+    path: Path
+    name: str
+    screen: tuple[int, int] | None
+    allow_errors: bool
+    steps: list[FlowStep]
+
+    def resolve(self, values: Mapping[str, str]) -> list[Step]:
+        """Raises `BadInput`, with the line, for the first step that could not run."""
+        resolved = []
+        for step in self.steps:
+            try:
+                resolved.append(step.resolve(values))
+            except BadInput as error:
+                raise BadInput(f"{self.path}:{step.line}: {error}") from None
+        return resolved
+
+
+def dump(steps: list[Json], screen: list[int] | None) -> str:
+    document: Json = {"version": VERSION}
+    if screen:
+        document["screen"] = f"{screen[0]}x{screen[1]}"
+    document["steps"] = [{step["command"]: step["args"]} if step["args"] else step["command"] for step in steps]
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=10_000)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # Only double quotes keep every kind of line break as it is.
+        style = None if data.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+
+
+def load(path: Path) -> Flow:
+    return _Reader(path).flow()
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def fail(self, at: yaml.Node | yaml.Event, problem: str) -> NoReturn:
+        line = at.start_mark.line + 1 if at.start_mark else 1
+        raise BadInput(f"{self.path}:{line}: {problem}")
+
+    def flow(self) -> Flow:
+        root = self.parse()
+        fields = self.mapping(root, "A flow has `version: 1` and a list of `steps`.")
+        named = {self.word(key): (key, value) for key, value in fields}
+        if "version" not in named:
+            self.fail(root, "The flow has no `version: 1`.")
+        if (version := self.plain(named["version"][1])) != str(VERSION):
+            self.fail(named["version"][1], f"This Marionette reads flows of version {VERSION}, not {quote(version)}.")
+        for word, (key, _) in named.items():
+            if word not in _FIELDS:
+                self.fail(key, f"A flow has no field {suggest(word, _FIELDS)}")
+        steps = named["steps"][1] if "steps" in named else root
+        if not isinstance(steps, yaml.SequenceNode) or not 0 < len(steps.value) <= MOST_STEPS:
+            self.fail(steps, f"`steps` must be a list of 1 to {MOST_STEPS} steps.")
+
+        def field(word: str, read: Any) -> Any:
+            try:
+                return read(self.plain(named[word][1])) if word in named else None
+            except BadInput as error:
+                self.fail(named[word][1], str(error))
+
+        return Flow(
+            self.path,
+            field("name", Param("name", "string", "").check) or self.path.stem,
+            field("screen", lambda size: display.parse_size(str(size))),
+            bool(field("allow_errors", Param("allow_errors", "boolean", "").check)),
+            [self.step(node) for node in steps.value],
+        )
+
+    def parse(self) -> yaml.Node:
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(LARGEST_FILE + 1)
+        except OSError as error:
+            raise BadInput(f"Cannot read {self.path}: {error.strerror}.") from None
+        if len(data) > LARGEST_FILE:
+            raise BadInput(f"{self.path} is over the limit of {LARGEST_FILE:,} bytes.")
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        try:
+            depth = 0
+            for event in yaml.parse(data, loader):
+                depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+                if isinstance(event, yaml.AliasEvent):
+                    self.fail(event, "Aliases are not allowed. If this is text that begins with *, put it in quotes.")
+                if depth > DEEPEST:
+                    self.fail(event, f"This is nested more than {DEEPEST} deep.")
+                if isinstance(event, yaml.ScalarEvent) and (event.tag or event.anchor):
+                    self.fail(event, "Text that begins with ! or & must be in quotes.")
+            root: yaml.Node | None = yaml.compose(data, loader)
+        except yaml.MarkedYAMLError as error:
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            advice = "Indent with spaces, and put text that holds : # { or * in quotes."
+            raise BadInput(f"{self.path}:{line}: This is not valid YAML: {error.problem}. {advice}") from None
+        except yaml.YAMLError:
+            raise BadInput(f"{self.path} is not text in UTF-8. Save it as UTF-8.") from None
+        if root is None:
+            raise BadInput(f"{self.path} is empty.")
+        return root
+
+    def step(self, node: yaml.Node) -> FlowStep:
+        shape = "A step is one command, such as `- tap:`, with its arguments indented further below it."
+        pairs = [(node, None)] if isinstance(node, yaml.ScalarNode) else self.mapping(node, shape)
+        if len(pairs) != 1:
+            self.fail(node, shape)
+        key, value = pairs[0]
+        allowed = {name.replace("_", ""): name for name, command in COMMANDS.items() if command.is_step}
+        name = allowed.get(self.word(key).replace("_", ""))
+        if name is None:
+            self.fail(key, f"There is no step {suggest(key.value, allowed.values())}")
+        args = self.arguments(COMMANDS[name], value)
+        step = FlowStep(node.start_mark.line + 1, name, args)
+        try:
+            # Variables have no values yet. A digit will do wherever one is likely to stand.
+            step.resolve(dict.fromkeys(variables.names_in(args), "1"))
+        except BadInput as error:
+            self.fail(node, str(error))
+        return step
+
+    def arguments(self, command: Command, node: yaml.Node | None) -> Json:
+        if node is None or isinstance(node, yaml.ScalarNode):
+            return {_SHORTHAND.get(command.name, "text"): node.value} if node and node.value else {}
+        params = {param.name.lower().replace("_", ""): param for param in command.params}
+        args = {}
+        for key, value in self.mapping(node, f"The arguments of {command.name} must be `name: value` pairs."):
+            param = params.get(self.word(key).replace("_", ""))
+            if param is None:
+                self.fail(
+                    key, f"{command.name} has no argument {suggest(key.value, (p.name for p in params.values()))}"
+                )
+            args[param.name] = plain = self.plain(value)
+            is_ref = param.name == "ref" or (param.name in ("within", "to") and re.fullmatch(r"e\d+", str(plain)))
+            if is_ref or param.name == "app":
+                self.fail(key, "Refs and app names last for one run. Use key, identifier, text or type.")
+            if isinstance(value, yaml.ScalarNode) and not plain and not value.style:
+                self.fail(
+                    key, f'{param.name} has no value. Write "" for empty text, and quote text that begins with #.'
+                )
+            try:
+                if plain != "" and not variables.names_in(plain):
+                    param.check(plain)
+            except BadInput as error:
+                self.fail(key, str(error))
+        return args
+
+    def mapping(self, node: yaml.Node, shape: str) -> list[tuple[yaml.Node, Any]]:
+        if not isinstance(node, yaml.MappingNode) or not all(isinstance(k, yaml.ScalarNode) for k, _ in node.value):
+            self.fail(node, shape)
+        seen = set()
+        for key, _ in node.value:
+            if self.word(key) in seen:
+                self.fail(key, f"{quote(cut(key.value, 60))} is given twice.")
+            seen.add(self.word(key))
+        return list(node.value)
+
+    def plain(self, node: yaml.Node) -> Any:
+        if isinstance(node, yaml.SequenceNode):
+            return [self.plain(item) for item in node.value]
+        if isinstance(node, yaml.MappingNode):
+            return {key.value: self.plain(value) for key, value in self.mapping(node, "Names must be plain text.")}
+        return node.value
+
+    @staticmethod
+    def word(key: yaml.Node) -> str:
+        return re.sub(r"[-\s]", "_", str(key.value).strip().lower())

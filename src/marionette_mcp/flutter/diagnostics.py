@@ -1,0 +1,34 @@
+"""Compile errors, as `file:line:column: message`."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from marionette_mcp.flutter import processes
+from marionette_mcp.flutter.sdk import Sdk
+from marionette_mcp.text import cut, one_line
+
+MOST = 10
+
+
+def from_compiler(output: Iterable[str], project: Path) -> list[str]:
+    found = (re.search(r"((?:[A-Za-z]:)?[^:]+\.dart):(\d+):(\d+): Error: (.*)", line) for line in output)
+    return _listed([(match[1].strip(), match[2], match[3], match[4]) for match in found if match], project)
+
+
+async def from_analyzer(sdk: Sdk, project: Path) -> list[str]:
+    """For an app that someone else runs, whose compiler reports only to their terminal."""
+    async with processes.running([sdk.dart, "analyze", "--format=machine", "lib"], 120, project) as analyzer:
+        output = (await analyzer.communicate())[0].decode(errors="replace")
+    rows = (re.split(r"(?<!\\)\|", line, maxsplit=7) for line in output.splitlines() if line.startswith("ERROR|"))
+    plain = ([re.sub(r"\\([\\|])", r"\1", field) for field in row] for row in rows if len(row) == 8)
+    return _listed([(row[3], row[4], row[5], row[7]) for row in plain if row[1] != "STATIC_WARNING"], project)
+
+
+def _listed(errors: list[tuple[str, str, str, str]], project: Path) -> list[str]:
+    lines = []
+    for file, line, column, message in dict.fromkeys(errors):
+        path = Path(file)
+        shown = path.relative_to(project) if path.is_relative_to(project) else path
+        lines.append(one_line(f"{shown.as_posix()}:{line}:{column}: {cut(message, 400)}"))
+    return lines if len(lines) <= MOST else [*lines[:MOST], f"… and {len(lines) - MOST} more"]

@@ -1,0 +1,100 @@
+"""Compiles our Dart package, with the app's own SDK, to kernel files that hold none of Flutter."""
+
+import hashlib
+import json
+import tempfile
+from pathlib import Path
+
+from marionette_mcp import files
+from marionette_mcp.errors import MarionetteError
+from marionette_mcp.flutter import Progress, dart_package, processes
+from marionette_mcp.flutter.project import path_of
+from marionette_mcp.flutter.sdk import Sdk, packages_of
+from marionette_mcp.text import cut
+
+# Not `marionette_flutter`, which the app may hold already.
+PACKAGE = "marionette_attached"
+INSTALLER = f"package:{PACKAGE}/src/attach.dart"
+
+
+async def our_code(sdk: Sdk, project: Path, progress: Progress) -> bytes:
+    sources = [path.read_bytes() for path in dart_package.files()]
+    cached = _cache_file(sdk, *sources)
+    if not cached.exists():
+        await progress("Compiling Marionette's in-app code for this Flutter SDK (once, about 10 s)")
+        packages = packages_of(project)
+        if "flutter" not in packages:
+            raise MarionetteError(f"{project} has no resolved packages. Run `flutter pub get` there")
+        ours = _package(PACKAGE, dart_package.ROOT)
+        with tempfile.TemporaryDirectory() as scratch:
+            # Flutter is compiled first, so that the second result leaves it out.
+            stub = Path(scratch, "stub.dart")
+            stub.write_text("import 'package:flutter/widgets.dart';\nvoid main() {}\n")
+            kernel = await _second_result(sdk, Path(scratch), [*packages.values(), ours], stub.as_uri(), INSTALLER)
+        files.write(cached, kernel)
+    return cached.read_bytes()
+
+
+async def root_keeper(sdk: Sdk, entry: str) -> bytes:
+    """A kernel file with no code that names the app's `main`.
+
+    The VM takes its root library from the first file of a reload. Without this in front of ours, the debugger would
+    evaluate in the wrong library, or the app's next hot reload would fail.
+    """
+    cached = _cache_file(sdk, entry.encode())
+    if not cached.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            if path := path_of(entry):
+                # An entry point outside lib/ is known by its path, so a virtual file system stands in for it.
+                stub = Path(scratch, "root", *path.parts[1:])
+                packages, flags = [], [f"--filesystem-root={Path(scratch, 'root')}", "--filesystem-scheme=file"]
+            else:
+                name, _, inner = entry.removeprefix("package:").partition("/")
+                stub, packages, flags = Path(scratch, "lib", inner), [_package(name, Path(scratch))], []
+            if not stub.resolve().is_relative_to(Path(scratch).resolve()):
+                raise MarionetteError(f"the app's entry point, {entry}, is not understood")
+            stub.parent.mkdir(parents=True, exist_ok=True)
+            stub.write_text("void main() {}\n")
+            files.write(cached, await _second_result(sdk, Path(scratch), packages, entry, entry, flags))
+    return cached.read_bytes()
+
+
+def _package(name: str, root: Path) -> dict[str, str]:
+    version = dart_package.LANGUAGE_VERSION
+    return {"name": name, "rootUri": root.as_uri(), "packageUri": "lib/", "languageVersion": version}
+
+
+def _cache_file(sdk: Sdk, *parts: bytes) -> Path:
+    stamps = [sdk.platform / "platform_strong.dill", sdk.root / "bin/cache/flutter.version.json"]
+    identity = [str(sdk.root), sdk.dart_version, *(file.stat().st_mtime for file in stamps if file.exists())]
+    digest = hashlib.sha256(b"\0".join([repr(identity).encode(), *parts])).hexdigest()
+    return files.own_folder("cache") / f"{digest[:24]}.dill"
+
+
+async def _second_result(
+    sdk: Sdk, scratch: Path, packages: list[dict[str, str]], first: str, second: str, flags: list[str] | None = None
+) -> bytes:
+    """What the incremental compiler adds for `second` once it has compiled `first`."""
+    config, output = scratch / "package_config.json", scratch / "out.dill"
+    config.write_text(json.dumps({"configVersion": 2, "packages": packages}))
+    command = [
+        *sdk.compiler,
+        *("--sdk-root", f"{sdk.platform}/", "--incremental", "--target=flutter", "--no-link-platform"),
+        *("--output-dill", output, "--packages", config, "--verbosity=error", *(flags or [])),
+        *("-Ddart.vm.profile=false", "-Ddart.vm.product=false", "--enable-asserts", "--track-widget-creation"),
+    ]
+    async with processes.running(command, timeout=180) as compiler:  # type: ignore[arg-type]
+        assert compiler.stdin and compiler.stdout
+        for request in (f"compile {first}\n", f"accept\nrecompile {second} end\nend\n"):
+            compiler.stdin.write(request.encode())
+            key, said = "", []
+            while line := (await compiler.stdout.readline()).decode(errors="replace").rstrip("\r\n") or "\n":
+                if line.startswith("result "):
+                    key = line.removeprefix("result ")
+                elif (key and line.startswith(f"{key} ")) or compiler.stdout.at_eof():
+                    break
+                elif line != key and not line.startswith(("+", "-")):
+                    said.append(line)
+            if not line.endswith(" 0"):
+                raise MarionetteError(f"our code does not compile with {sdk.root}: {cut(' '.join(said), 600)}")
+        return Path(f"{output}.incremental.dill").read_bytes()

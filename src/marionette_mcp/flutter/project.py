@@ -1,0 +1,77 @@
+"""A Flutter project on this machine."""
+
+import contextlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from marionette_mcp.errors import BadInput
+from marionette_mcp.text import Json
+from marionette_mcp.vmservice.client import RpcError, VmClient
+
+
+def path_of(uri: str) -> Path | None:
+    parts = urlsplit(uri)
+    return Path(re.sub(r"^/(?=[A-Za-z]:)", "", unquote(parts.path))) if parts.scheme == "file" else None
+
+
+def root_above(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if (folder / "pubspec.yaml").is_file()), None)
+
+
+def require_root(start: Path) -> Path:
+    """The project that `start` lies in or, failing that, the one app just below it."""
+    if not start.exists():
+        raise BadInput(f"{start} does not exist.")
+    if root := root_above(start.resolve()):
+        return root
+    mains = [main for depth in ("*", "*/*") for main in start.resolve().glob(f"{depth}/lib/main.dart")]
+    below = sorted(main.parents[1] for main in mains if (main.parents[1] / "pubspec.yaml").is_file())
+    if len(below) == 1:
+        return below[0]
+    found = f" There are: {', '.join(str(root) for root in below[:8])}." if below else ""
+    raise BadInput(f"{start.resolve()} is in no Flutter project: it has no pubspec.yaml. Pass project.{found}")
+
+
+@dataclass(frozen=True)
+class Project:
+    """What a running app tells of its sources. The paths are None when they are on another machine."""
+
+    entry: str
+    root: Path | None
+    flutter: Path | None
+
+    @classmethod
+    async def of(cls, vm: VmClient, isolate: Json) -> "Project":
+        entry = isolate.get("rootLib", {}).get("uri", "")
+        found: list[str | None] = [None, None]
+        with contextlib.suppress(RpcError):
+            wanted = {"isolateId": isolate["id"], "uris": [entry, "package:flutter/widgets.dart"]}
+            found = (await vm.call("lookupResolvedPackageUris", wanted))["uris"]
+        main, widgets = path_of(found[0] or entry), path_of(found[1] or "")
+        sdk = widgets.parents[3] if widgets and len(widgets.parents) > 3 else None
+        return cls(entry, root_above(main.parent) if main else None, sdk)
+
+    @property
+    def name(self) -> str:
+        if self.entry.startswith("package:"):
+            return self.entry.removeprefix("package:").split("/")[0]
+        return self.root.name if self.root else "app"
+
+    def shorten(self, place: str) -> str:
+        """A `uri:line` as the developer would write it: `lib/auth.dart:41`."""
+        if place.startswith(f"package:{self.name}/"):
+            return f"lib/{place.split('/', 1)[1]}"
+        path = path_of(place)
+        if path and self.root and path.is_relative_to(self.root):
+            return path.relative_to(self.root).as_posix()
+        return str(path or place)
+
+    def blame(self, stack: str) -> str | None:
+        """The topmost line of the app's own code in a stack trace or, failing that, of a package that it uses."""
+        frames = re.findall(r"((?:package:|file://)[^\s()]+?\.dart)[: ](\d+)", stack)
+        foreign = ("package:flutter/", "package:marionette_", "package:stack_trace/")
+        places = [f"{uri}:{line}" for uri, line in frames if not uri.startswith(foreign)]
+        own = [place for place in places if place.startswith((f"package:{self.name}/", "file:"))]
+        return self.shorten((own or places)[0]) if places else None

@@ -1,0 +1,129 @@
+"""An app that we started with `flutter run --machine`."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import os
+import re
+from asyncio.subprocess import Process
+from collections import deque
+from pathlib import Path
+
+from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
+from marionette_mcp.flutter import Progress, diagnostics, processes, sdk
+from marionette_mcp.text import Json, cut, quote
+
+
+class FlutterRun:
+    def __init__(self, process: Process, project: Path) -> None:
+        self.uri = ""
+        self._process = process
+        self._project = project
+        self._app_id = ""
+        self._output: deque[str] = deque(maxlen=400)
+        self._ids = itertools.count()
+        self._answers: dict[int, asyncio.Future[Json]] = {}
+        self._news: asyncio.Queue[str | bool] = asyncio.Queue()
+        self._awaited = {"app.debugPort", "app.started"}  # On the web, they come in either order.
+        self._reader = asyncio.create_task(self._read())
+
+    @classmethod
+    async def start(cls, project: Path, options: list[str], timeout: float, progress: Progress) -> "FlutterRun":
+        """Returns once the app runs. If it does not come to that, nothing is left running."""
+        if os.name == "nt" and any(re.search(r'[&|<>^%"\r\n]', option) for option in options):
+            raise BadInput('On Windows, flutter is a batch file, whose arguments cannot hold & | < > ^ % or ".')
+        command: list[str | Path] = [sdk.find(project).flutter, "run", "--machine", *options]
+        run = cls(await processes.start(command, project), project)
+        try:
+            async with asyncio.timeout(timeout):
+                while isinstance(news := await run._news.get(), str):
+                    await progress(news)
+            if not news:
+                raise MarionetteError(f"The app did not start.\n{run.complaints()}")
+        except BaseException as error:
+            run.kill()
+            if isinstance(error, TimeoutError):
+                raise MarionetteError(f"The app did not start within {timeout:g} s.\n{run.complaints()}") from None
+            raise
+        return run
+
+    async def restart(self, *, full: bool, timeout: float) -> str | None:
+        """Reloads or restarts. Returns the tool's reason if that failed."""
+        self._output.clear()
+        try:
+            answer = await self._request("app.restart", {"fullRestart": full, "reason": "manual"}, timeout)
+        except TimeoutError:
+            raise Unreachable(f"`flutter run` did not answer within {timeout:g} s.") from None
+        result = answer.get("result") or {"code": 1, "message": answer.get("error")}
+        return None if result["code"] == 0 else str(result.get("message"))
+
+    def compile_errors(self) -> list[str]:
+        return diagnostics.from_compiler(self._output, self._project)
+
+    def complaints(self) -> str:
+        """The compiler's errors or, if it had none, the end of the tool's output."""
+        return "\n".join(self.compile_errors() or [quote(cut(line, 300)) for line in list(self._output)[-15:]])
+
+    def kill(self) -> None:
+        processes.kill_tree(self._process)
+
+    async def stop(self) -> None:
+        try:
+            with contextlib.suppress(TimeoutError, Unreachable):
+                await self._request("app.stop", {}, 3)
+                await asyncio.wait_for(self._process.wait(), 2)
+        finally:
+            self.kill()
+        await asyncio.wait([self._reader], timeout=2)
+        self._reader.cancel()
+
+    async def _request(self, method: str, params: Json, timeout: float) -> Json:
+        assert self._process.stdin
+        if self._reader.done():
+            raise Unreachable("`flutter run` has ended. Launch the app again.")
+        number = next(self._ids)
+        answer: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
+        self._answers[number] = answer
+        request = {"id": number, "method": method, "params": {"appId": self._app_id, **params}}
+        self._process.stdin.write(f"{json.dumps([request])}\n".encode())
+        try:
+            return await asyncio.wait_for(answer, timeout)
+        finally:
+            del self._answers[number]
+
+    async def _read(self) -> None:
+        assert self._process.stdout
+        while not self._process.stdout.at_eof():
+            with contextlib.suppress(ValueError):  # A line that is too long, or only looks like a message.
+                line = (await self._process.stdout.readline()).decode(errors="replace").rstrip()
+                if line.startswith('[{"') and line.endswith("}]"):
+                    self._receive(json.loads(line)[0])
+                elif line:
+                    self._output.append(cut(line, 1000))
+        self._news.put_nowait(False)
+        for answer in self._answers.values():
+            if not answer.done():
+                answer.set_exception(Unreachable("`flutter run` has ended. Launch the app again."))
+
+    def _receive(self, message: Json) -> None:
+        event, params = message.get("event"), message.get("params") or {}
+        if event is None:
+            answer = self._answers.get(message.get("id", -1))
+            if answer and not answer.done():
+                answer.set_result(message)
+        elif event in ("app.log", "daemon.logMessage", "app.stop"):
+            self._output.extend(
+                str(params.get("log") or params.get("message") or params.get("error") or "").splitlines()
+            )
+        elif not self._awaited:
+            return
+        elif event == "app.start":
+            self._app_id = params["appId"]
+        elif event == "app.progress" and params.get("message"):
+            self._news.put_nowait(params["message"])
+        elif event in self._awaited:
+            self._awaited.remove(event)
+            self.uri = params.get("wsUri", self.uri)
+            if not self._awaited:
+                self._news.put_nowait(True)

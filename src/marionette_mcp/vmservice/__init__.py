@@ -1,0 +1,1 @@
+"""JSON-RPC to a Dart VM. Knows nothing of Marionette."""
