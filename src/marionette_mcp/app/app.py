@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from marionette_mcp.app import extensions, journal, memory, published, wire
+from marionette_mcp.app import extensions, headless, journal, memory, published, wire
 from marionette_mcp.app.link import Link, Restarted
 from marionette_mcp.app.listing import Listing
 from marionette_mcp.app.network import Network
@@ -70,6 +70,8 @@ class App:
 
     async def open(self, progress: Progress) -> None:
         await self.link.open()
+        if self.run and self.run.starts_paused:
+            await headless.Starter(self.link).begin()
         if self._settings.one_shot:
             self.memory = memory.load(memory.file_for(self.link.about))
         await self.ready(progress)
@@ -115,6 +117,8 @@ class App:
 
     async def _prepare(self, isolate: str, progress: Progress) -> None:
         self._driver = self._wire
+        if self.memory.isolate != isolate and headless.is_headless(self.link):
+            await headless.guard(self.link, isolate)
         if wire.CALL not in self.link.extensions and (why := await self._attach(isolate, progress)):
             if published.MARKER not in self.link.extensions:
                 raise MarionetteError(

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from marionette_mcp.app.headless import UNHANDLED
 from marionette_mcp.app.link import Link
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.text import Json, cut
@@ -88,6 +89,11 @@ class Journal:
         self._unfinished[stream] = b"" if whole else data
         text = data.decode(errors="replace").rstrip().removeprefix("flutter: ") if whole else ""
         if not text:
+            return
+        if text.startswith(UNHANDLED):
+            message, _, stack = text.removeprefix(UNHANDLED).partition("\n#0")
+            if not self._follows_hook(time):
+                self._add(Line(time, "error", message, "flutter", stack))
             return
         # With structured errors off, Flutter prints what our hook has reported.
         begins = re.match(r"══╡ EXCEPTION CAUGHT|Another exception was thrown", text)

@@ -2,18 +2,16 @@
 
 import re
 
-from marionette_mcp.app import evidence, tool_names
+from marionette_mcp.app import evidence, headless, tool_names
 from marionette_mcp.app.app import App
 from marionette_mcp.commands.acting import public
 from marionette_mcp.commands.declaration import COMMANDS, Call, Reply, command
 from marionette_mcp.commands.params import Param, timeout
-from marionette_mcp.errors import BadInput
+from marionette_mcp.errors import BadInput, Unreachable
 from marionette_mcp.flutter.project import require_root
 from marionette_mcp.text import bare
 from marionette_mcp.vmservice.client import VmClient
 from marionette_mcp.vmservice.uris import address
-
-HEADLESS = "flutter-tester"
 
 
 @command(
@@ -37,7 +35,7 @@ async def disconnect(call: Call) -> Reply:
 @command(
     "Build and start the app, connect, and list its screen. With no device it runs headless.",
     Param("project", "string", "The project's folder. By default, the current project."),
-    Param("device", "string", "A device id from `flutter devices`.", default=HEADLESS),
+    Param("device", "string", "A device id from `flutter devices`.", default=headless.DEVICE),
     Param("target", "string", "The entry point, if it is not lib/main.dart."),
     Param("flavor", "string", "The build flavor."),
     Param("defines", "object", "Values for --dart-define, by name."),
@@ -48,7 +46,7 @@ async def launch(call: Call) -> Reply:
 
     args = call.args
     project = require_root(call.session.folder / args.get("project", ""))
-    options = [f"--device-id={args['device']}"]
+    options = [f"--device-id={args['device']}", *(["--start-paused"] if args["device"] == headless.DEVICE else [])]
     options += [f"--{name}={args[name]}" for name in ("target", "flavor") if name in args]
     for name, value in args.get("defines", {}).items():
         if not re.fullmatch(r"[\w.-]+", name) or isinstance(value, dict | list):
@@ -60,10 +58,12 @@ async def launch(call: Call) -> Reply:
     run = await FlutterRun.start(project, options, args["timeout"], call.progress)
     try:
         vm = await VmClient.open(run.uri)
-    except BaseException:
+        app = await call.session.adopt(vm, args.get("app"), call.progress, run)
+    except BaseException as error:
         run.kill()
+        if isinstance(error, Unreachable):
+            raise Unreachable(f"{error} The end of its console:\n{run.complaints()}") from None
         raise
-    app = await call.session.adopt(vm, args.get("app"), call.progress, run)
     return await _greeting(
         call, app, f"Launched {bare(app.link.project.name)} on {bare(args['device'])} at {address(vm.uri)}"
     )

@@ -77,7 +77,7 @@ def _audit_rule(args: Json) -> None:
 async def audit(call: Call) -> Reply:
     app = call.app
     if "displays" not in call.args:
-        return _report(app, {"": (await app.request("audit"))["findings"]}, [])
+        return _report(app, {"": (await app.request("audit")).get("findings", [])}, [])
     from marionette_mcp.commands import pictures
 
     results, shots = {}, []
@@ -86,7 +86,7 @@ async def audit(call: Call) -> Reply:
             await call.progress(f"Auditing {words}")
             settings = await display.change(app, _parse_display(words), reset=True, store="audit")
             name = " ".join(words.split()) or "as it is"
-            results[name] = (await app.request("audit"))["findings"]
+            results[name] = (await app.request("audit")).get("findings", [])
             png = base64.b64decode((await app.request("screenshot"))["images"][0]["png"])
             shots.append((f"{display.describe(settings)}: {len(results[name])}", png))
     finally:

@@ -72,7 +72,7 @@ action(
     *_AIMED,
     Param("to", "string", "The destination's ref, key, identifier, text or type."),
     Param("to_coordinates", "point", "The destination in logical pixels."),
-    duration("hold", "Time held before moving; 600 picks up what needs a long press", 0),
+    duration("hold", "Time held before moving (by default, 600 on what needs a long press)", None),
     rule=_drag_rule,
 )
 action(

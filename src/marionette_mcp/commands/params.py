@@ -98,7 +98,7 @@ def _size(value: Any, name: str, depth: int = 0) -> int:
     return len(str(value)) + 1 if items is None else 1 + sum(_size(item, name, depth + 1) for item in items)
 
 
-def duration(name: str, help: str, default: int, least: int = 0) -> Param:
+def duration(name: str, help: str, default: int | None, least: int = 0) -> Param:
     return Param(name, "integer", f"{help}, in ms.", default=default, least=least, most=LONGEST_GESTURE_MS, hint="ms")
 
 

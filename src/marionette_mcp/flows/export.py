@@ -111,7 +111,7 @@ def _swipe(args: Json) -> str:
 def _drag(args: Json) -> str:
     point = args.get("to_coordinates")
     to = f"Target(at: {_offset(point['x'], point['y'])})" if point else f"Target(any: {_text(args['to'])})"
-    return _call("user.drag", _target(args), to, holdMs=args["hold"] or None)
+    return _call("user.drag", _target(args), to, holdMs=args.get("hold"))
 
 
 def _key(args: Json) -> str:

@@ -25,6 +25,7 @@ async def our_code(sdk: Sdk, project: Path, progress: Progress) -> bytes:
         packages = packages_of(project)
         if "flutter" not in packages:
             raise MarionetteError(f"{project} has no resolved packages. Run `flutter pub get` there")
+        packages.pop("marionette_flutter", None)  # It may be this very folder, which the compiler would refuse.
         ours = _package(PACKAGE, dart_package.ROOT)
         with tempfile.TemporaryDirectory() as scratch:
             # Flutter is compiled first, so that the second result leaves it out.

@@ -16,8 +16,9 @@ from marionette_mcp.text import Json, cut, quote
 
 
 class FlutterRun:
-    def __init__(self, process: Process, project: Path) -> None:
+    def __init__(self, process: Process, project: Path, options: list[str]) -> None:
         self.uri = ""
+        self.starts_paused = "--start-paused" in options
         self._process = process
         self._project = project
         self._app_id = ""
@@ -34,7 +35,7 @@ class FlutterRun:
         if os.name == "nt" and any(re.search(r'[&|<>^%"\r\n]', option) for option in options):
             raise BadInput('On Windows, flutter is a batch file, whose arguments cannot hold & | < > ^ % or ".')
         command: list[str | Path] = [sdk.find(project).flutter, "run", "--machine", *options]
-        run = cls(await processes.start(command, project), project)
+        run = cls(await processes.start(command, project), project, options)
         try:
             async with asyncio.timeout(timeout):
                 while isinstance(news := await run._news.get(), str):

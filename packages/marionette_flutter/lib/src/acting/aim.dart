@@ -107,7 +107,7 @@ Future<Aim> aimAt(
   void Function(Aim aim)? check,
   Offset? Function(Screen screen, Entry entry)? choose,
 }) {
-  final poses = {...?Before.lastShown?.poses};
+  late final poses = {...?Before.lastShown?.posesToCompare};
   var scrolls = 0;
   return retry(call, (screen) {
     if (!selector.names) {
@@ -119,7 +119,7 @@ Future<Aim> aimAt(
     final entry = finder.one(selector, purpose);
     Never refuse(String state) => throw Refusal('${entry.brief} is $state.');
     Never scrollOr(String state) =>
-        scrolls < 8 && reveal(entry, ++scrolls > 1)
+        reveal(entry, scrolls++)
             ? throw _Underway('${entry.brief} is $state.')
             : refuse(state);
 

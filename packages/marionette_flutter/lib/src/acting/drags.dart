@@ -13,6 +13,7 @@ import '../reading/traits.dart';
 import '../reading/walk.dart';
 import '../service/call.dart';
 import 'aim.dart';
+import 'frames.dart';
 import 'pointer.dart';
 
 const _directions = {
@@ -69,6 +70,7 @@ Future<Json> swipe(Call call) async {
         (share, at) => finger.move(aim.point + travel * share, at),
       );
       finger.lift();
+      await Frames.runOut(call);
     });
   });
   return from == null ? reply : (reply..remove('selector'));
@@ -145,11 +147,16 @@ Future<Json> drag(Call call) async {
       handle = durableHandle(finder, to);
     },
   );
+  final grip = aim.entry?.core.upwards.where(
+    (spot) => spot.traits?.gestures?.contains(Gesture.drag) ?? false,
+  );
+  final isHeld = grip?.firstOrNull?.traits!.needsHold ?? false;
+  final hold = call.number('hold')?.round() ?? (isHeld ? 600 : 0);
   final did = 'Dragged ${aim.name} to ${destination?.brief ?? showPoint(end)}.';
   final reply = await aim.act(call, did, () {
     return Hand.use(call, aim.view, (hand) async {
       final finger = hand.touch(aim.point);
-      await call.sleep(call.milliseconds('hold'));
+      await call.sleep(Duration(milliseconds: hold));
       await hand.glide(
         const Duration(milliseconds: 500),
         (share, at) => finger.move(
@@ -161,6 +168,7 @@ Future<Json> drag(Call call) async {
       finger
         ..move(end)
         ..lift();
+      await Frames.runOut(call);
     });
   });
   final to =
@@ -169,7 +177,8 @@ Future<Json> drag(Call call) async {
             'to_coordinates': {'x': end.dx, 'y': end.dy},
           }
           : {'to': handle};
-  return reply..['selector'] = {...aim.selector, ...to};
+  return reply
+    ..['selector'] = {...aim.selector, ...to, if (hold > 0) 'hold': hold};
 }
 
 Future<Json> pinchZoom(Call call) async {

@@ -50,6 +50,15 @@ abstract final class Frames {
     call.checkLease();
   }
 
+  /// Lets what a drag has set going run out. The app hears of a drop or a
+  /// dismissal only then, though nothing may be seen to move.
+  static Future<void> runOut(Call call) async {
+    final until = call.elapsed + const Duration(milliseconds: 700);
+    while (pending && call.elapsed < until) {
+      await call.sleep(_interval);
+    }
+  }
+
   /// Completes once a frame has been built, laid out and painted.
   static Future<void> next() =>
       _next ??= _frame().whenComplete(() {

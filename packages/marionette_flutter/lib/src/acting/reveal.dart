@@ -4,29 +4,40 @@ import 'package:flutter/widgets.dart';
 
 import '../reading/entry.dart';
 import '../reading/place.dart';
+import '../reading/spot.dart';
 import '../reading/walk.dart';
 import 'frames.dart';
 
-/// Moves one of the lists round [entry] so that it comes to the middle, clear
-/// of pinned headers and floating buttons. Returns whether any could move.
+/// Where in a list's window a target is put, attempt by attempt, until it is
+/// clear of pinned headers and floating buttons.
+const _alignments = [0.5, 0.5, 0.8, 0.2, 0.5, 0.95, 0.05, 0.5];
+
+/// Moves one of the lists round [entry] to show it. Returns whether any moved.
 ///
-/// Lists that show it whole already are left alone unless we [insist].
-bool reveal(Entry entry, bool insist) {
+/// At the first [attempt], lists that show it whole already are left alone.
+bool reveal(Entry entry, int attempt) {
   final scrollers = entry.core.scrollersAround.toList();
   final outside = scrollers.where((s) => !_spans(s.rect, entry, s.position));
-  for (final scroller in [
+  final movable = [
     ...outside,
-    if (insist || outside.isEmpty) ...scrollers,
-  ]) {
-    final position = scroller.position;
-    if (position == null || !position.canBeScrolled) continue;
-    final gap = entry.rect.center - scroller.rect.center;
-    final along = position.axis == Axis.vertical ? gap.dy : gap.dx;
-    final sign = axisDirectionIsReversed(position.axisDirection) ? -1 : 1;
-    final by = sign * along / sqrt(scroller.place!.zoom.abs());
-    if (jump(position, position.pixels + by)) return true;
-  }
-  return false;
+    if (attempt > 0 || outside.isEmpty) ...scrollers,
+  ];
+  return _alignments
+      .skip(attempt)
+      .any((share) => movable.any((list) => _align(entry, list, share)));
+}
+
+bool _align(Entry entry, Spot scroller, double share) {
+  final position = scroller.position;
+  if (position == null || !position.canBeScrolled) return false;
+  final window = scroller.rect;
+  final gap =
+      entry.rect.center -
+      Offset.lerp(window.topLeft, window.bottomRight, share)!;
+  final along = position.axis == Axis.vertical ? gap.dy : gap.dx;
+  final sign = axisDirectionIsReversed(position.axisDirection) ? -1 : 1;
+  final by = sign * along / sqrt(scroller.place!.zoom.abs());
+  return jump(position, position.pixels + by);
 }
 
 bool _spans(Rect window, Entry entry, ScrollPosition? position) {

@@ -44,7 +44,7 @@ Future<Json> scrollTo(Call call) async {
         entry.sight == Sight.shown &&
         entry.place.clip.encloses(entry.rect) &&
         settled.screen.hits.pointOn(entry, throughControls: true) != null;
-    if (!clear && tries < 8 && reveal(entry, tries > 0)) {
+    if (!clear && reveal(entry, tries)) {
       moved = true;
       continue;
     }

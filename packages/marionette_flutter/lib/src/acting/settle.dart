@@ -40,6 +40,7 @@ Future<Settled> settle(
     };
     final calm = previous != null && changing.every(_restless.contains);
     quietFrames = calm ? quietFrames + 1 : 0;
+    if (previous != null) now.moving = changing;
     previous = now;
 
     final inMotion = screen.inTransition || screen.isScrolling;

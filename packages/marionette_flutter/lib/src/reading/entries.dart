@@ -22,6 +22,9 @@ class Entries {
     _nest(controls);
     _walk.scrollers.forEach(_addScroller);
     _walk.paragraphs.forEach(_addParagraph);
+    for (final MapEntry(key: owner, value: text) in _clippedCaptions.entries) {
+      if (owner.captions.isEmpty) owner.captions.add(text);
+    }
     _walk.described.forEach(_addTraits);
     for (final control in controls) {
       if (control.role == Role.text) {
@@ -50,6 +53,9 @@ class Entries {
 
   /// For each spot, the innermost control that it lies in.
   final List<Entry?> _holders;
+
+  /// Text that is clipped away still names a control that shows no other.
+  final _clippedCaptions = <Entry, String>{};
 
   Entry? holderOf(Spot spot) => _holders[spot.order];
 
@@ -118,10 +124,13 @@ class Entries {
           ..paragraphs.add(spot);
       }
     } else if (spot.hiddenBy == owner.core.hiddenBy &&
-        spot.rect.showsIn(spot.place!.fixedClip) &&
         owner.captions.lastOrNull != text) {
-      owner.captions.add(text);
-      owner.paragraphs.add(spot);
+      if (spot.rect.showsIn(spot.place!.fixedClip)) {
+        owner.captions.add(text);
+        owner.paragraphs.add(spot);
+      } else {
+        _clippedCaptions[owner] ??= text;
+      }
     }
     all.addAll(links..forEach((link) => link.parent = holderOf(spot)));
   }

@@ -1,6 +1,7 @@
 import 'package:flutter/widgets.dart';
 
 import '../json.dart';
+import 'chain.dart';
 import 'place.dart';
 import 'refs.dart';
 import 'slot.dart';
@@ -88,7 +89,18 @@ class Entry {
   /// Whether it is shown, or can be scrolled to.
   bool get isPresent => sight == Sight.shown || sight == Sight.scrolledAway;
   bool get takesPointers => role == Role.control || role == Role.link;
-  String get type => role == Role.link ? 'Link' : head.type;
+  String get type => role == Role.link ? 'Link' : (_composite ?? head).type;
+
+  /// The author's widget that it is a nameless part of, such as a tab bar.
+  late final Spot? _composite = () {
+    if (role != Role.control || head.authored) return null;
+    final captioned = paragraphs.any((spot) => spot.parent!.authored);
+    if (!isPrimitive(head) && !captioned) return null;
+    return head.upwards
+        .takeWhile((spot) => !spot.isBoundary && spot.widget is! BlockSemantics)
+        .where((spot) => spot.authored)
+        .firstOrNull;
+  }();
 
   Rect get rect =>
       glyphs.isEmpty

@@ -47,7 +47,7 @@ class Place {
   /// The part of [clip] that no scrolling can change.
   final Rect fixedClip;
 
-  /// Where the ancestors' boxes let a pointer through.
+  /// Where the ancestors' boxes are sure to let a pointer through.
   final Rect reach;
 
   final double opacity;
@@ -119,10 +119,19 @@ class Place {
       matrix,
       clip,
       fixedClip,
-      passesAnyPoint ? reach : reach.intersect(rect),
+      _isRectangular
+          ? (passesAnyPoint ? reach : reach.intersect(rect))
+          : Rect.zero,
       opacity * _ownOpacity,
     );
   }
+
+  /// Whether [rect] is where this object takes pointers, give or take corners.
+  bool get _isRectangular => switch (object) {
+    RenderClipOval() || RenderClipPath() => false,
+    RenderClipRect(clipper: _?) || RenderClipRRect(clipper: _?) => false,
+    _ => _matrix == null || (_matrix[1] == 0 && _matrix[4] == 0),
+  };
 
   double get _ownOpacity => switch (object) {
     RenderOpacity(:final opacity) => opacity,

@@ -111,7 +111,12 @@ class Screen {
     final located = route.settings is Page ? walk.location?.path : null;
     final name = located ?? route.settings.name;
     if (name != null && name.length > 1) return name;
-    return _contentFrom(spot)?.type ?? name;
+    // A class of the app's own, round all that the page shows.
+    final content = _inside(spot)
+        .takeWhile((inner) => inner.contents == spot.contents)
+        .where((inner) => _isContent(inner) && !isWrapper(inner))
+        .where((inner) => inner.firstChild?.authored ?? false);
+    return content.firstOrNull?.type ?? name;
   }();
 
   /// The dialog, sheet, menu or drawer that lies over the page.
@@ -135,8 +140,9 @@ class Screen {
 
   /// The author's widget that a barrier sets apart.
   Spot? overBarrier(Spot barrier) => switch (_routeOf(barrier)) {
-    (final spot, _) => _contentFrom(spot),
-    null => _contentFrom(barrier, walk.spots.length - 1),
+    (final spot, _) =>
+      _inside(spot).where((s) => _isContent(s) && !isWrapper(s)).firstOrNull,
+    null => walk.spots.skip(barrier.order).where(_isContent).firstOrNull,
   };
 
   (Spot, ModalRoute<Object?>)? _routeOf(Spot barrier) =>
@@ -144,13 +150,14 @@ class Screen {
           ? _routes.where((pair) => pair.$1.order > barrier.order).firstOrNull
           : null;
 
-  /// The first widget of the author's from [start] on that is more than layout.
-  Spot? _contentFrom(Spot start, [int? end]) =>
-      walk.spots
-          .getRange(start.order, (end ?? start.end) + 1)
-          .where((spot) => spot.widget is! RenderObjectWidget && spot.authored)
-          .where((spot) => spot.widget is! ProxyWidget && !isWrapper(spot))
-          .firstOrNull;
+  Iterable<Spot> _inside(Spot spot) =>
+      walk.spots.getRange(spot.order, spot.end + 1);
+
+  /// Whether a widget is the author's, and more than layout.
+  static bool _isContent(Spot spot) =>
+      spot.widget is! RenderObjectWidget &&
+      spot.widget is! ProxyWidget &&
+      spot.authored;
 
   /// The text that tells [entry] from its like in other rows.
   String? beside(Entry entry) {

@@ -4,6 +4,7 @@ import 'package:flutter/rendering.dart';
 import 'package:flutter/widgets.dart';
 
 import 'entry.dart';
+import 'order.dart';
 import 'spot.dart';
 
 /// One child of a layout with several, such as a row of a list, with the
@@ -98,28 +99,14 @@ class Slot {
   }
 
   void _sortChildren(bool rightToLeft) {
-    // Ties go to the shorter box, so a bar comes before the body behind it.
-    int by(double Function(Rect) side, Slot a, Slot b) {
-      final (x, y) = (a.spot!, b.spot!);
-      var order = side(x.rect).compareTo(side(y.rect));
-      if (order == 0) order = x.rect.height.compareTo(y.rect.height);
-      return order == 0 ? x.order - y.order : order;
-    }
-
     // Slivers report the viewport's edge as their place once scrolled away.
     if (_children.any((child) => child.spot!.isSliver)) return;
-    _children.sort((a, b) => by((rect) => rect.top, a, b));
-    for (var start = 0, end = 0; start < _children.length; start = end) {
-      var bottom = double.infinity;
-      for (; end < _children.length; end++) {
-        final rect = _children[end].spot!.rect;
-        if (end > start && rect.top > bottom - 2) break;
-        if (rect.bottom < bottom) bottom = rect.bottom;
-      }
-      final line = _children.sublist(start, end)
-        ..sort((a, b) => by((r) => rightToLeft ? -r.right : r.left, a, b));
-      _children.setRange(start, end, line);
-    }
+    final sorted = inReadingOrder(
+      _children.toList(),
+      (child) => child.spot!,
+      rightToLeft: rightToLeft,
+    );
+    _children.setAll(0, sorted);
   }
 
   /// Notices elements that Flutter has reused for another row's data, which it

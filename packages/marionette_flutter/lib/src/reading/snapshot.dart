@@ -1,4 +1,5 @@
 import 'package:flutter/foundation.dart';
+import 'package:flutter/scheduler.dart';
 
 import '../json.dart';
 import 'entry.dart';
@@ -26,6 +27,20 @@ class Snapshot {
   final lines = <String, Json>{};
   final poses = <String, Pose>{};
   final _contents = <String, String>{};
+
+  final _frame = SchedulerBinding.instance.currentSystemFrameTimeStamp;
+
+  /// The refs that were still on the move, if the screen was watched for that.
+  Set<String>? moving;
+
+  /// Poses that show an entry to be at rest if it has them now. Those of this
+  /// very frame show nothing by themselves.
+  Map<String, Pose> get posesToCompare {
+    final now = SchedulerBinding.instance.currentSystemFrameTimeStamp;
+    return _frame != now
+        ? poses
+        : ({...poses}..removeWhere((ref, _) => moving?.contains(ref) ?? true));
+  }
 
   /// The refs whose lines differ in [other], or that only one of the two has.
   Set<String> changedIn(Snapshot other) => {

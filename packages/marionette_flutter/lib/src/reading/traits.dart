@@ -36,6 +36,9 @@ class Traits {
   /// Named by the app's configuration.
   bool configured = false;
 
+  /// Dragged only after a long press.
+  bool needsHold = false;
+
   bool slider = false, header = false, obscured = false, busy = false;
   bool mixed = false, selectsText = false;
   bool? enabled, checked, selected, expanded;

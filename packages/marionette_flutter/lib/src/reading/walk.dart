@@ -36,7 +36,7 @@ class Walk {
   Spot? focused;
   Uri? location;
 
-  /// Changes whenever any box changes size.
+  /// Changes whenever any box changes size, or any text moves.
   double layout = 0;
 
   /// Failures of the app's configuration callbacks.
@@ -64,11 +64,12 @@ class Walk {
         _portals.add(element);
         return null;
       } else {
-        if (!above.object.paintsChild(object)) hiddenBy ??= parent;
+        Spot hider() => parent!.upwards.firstWhere((s) => s.place == above);
+        if (!above.object.paintsChild(object)) hiddenBy ??= hider();
         if (hiddenBy != null && !deep) return null;
         place = above.of(object);
         if (place == null) return null;
-        if (place.opacity < 0.02) hiddenBy ??= parent;
+        if (place.opacity < 0.02) hiddenBy ??= hider();
         layout += place.size.width + place.size.height * 3;
       }
     }
@@ -81,6 +82,7 @@ class Walk {
     if (!wasSealed) _read(spot);
     if (!_sealed || place == null) _visitChildren(spot, place ?? above);
     _sealed = wasSealed;
+    if (place == null) spot.hiddenBy ??= spot.firstChild?.hiddenBy;
     spot
       ..end = spots.length - 1
       ..place ??= spot.firstChild?.place;
@@ -110,16 +112,28 @@ class Walk {
     // hide them for good. What a list holds off screen can be scrolled to.
     final object = spot.place?.object;
     if (element is! MultiChildRenderObjectElement ||
+        object is RenderFlex ||
         object is RenderAbstractViewport ||
         object is RenderSliver) {
       element.visitChildren(visit);
-    } else if (!deep) {
-      element.debugVisitOnstageChildren(visit);
     } else {
-      final onstage = <Element>{};
-      element.debugVisitOnstageChildren(onstage.add);
+      final onstage = _onstageIn(element);
       element.visitChildren((e) => visit(e, onstage.contains(e) ? null : spot));
     }
+  }
+
+  /// A layout that measures children without painting them, as a drop-down
+  /// does to find its width, keeps them from screen readers too.
+  static Set<Element> _onstageIn(MultiChildRenderObjectElement element) {
+    final spoken = <RenderObject?>{};
+    element.renderObject.visitChildrenForSemantics(spoken.add);
+    final onstage = <Element>{};
+    element.debugVisitOnstageChildren((child) {
+      if (spoken.isEmpty || spoken.contains(child.renderObject)) {
+        onstage.add(child);
+      }
+    });
+    return onstage;
   }
 
   void _read(Spot spot) {
@@ -128,6 +142,11 @@ class Walk {
       _readRenderObject(spot, place);
     } else if (element is StatefulElement) {
       _readStateful(spot, element);
+    } else if (widget is ReorderableDragStartListener) {
+      spot.traits =
+          Traits()
+            ..gestures = {if (widget.enabled) Gesture.drag}
+            ..needsHold = widget is ReorderableDelayedDragStartListener;
     } else if (widget is InheritedModel) {
       // Asking `ModalRoute.of` would make the app's elements rebuild.
       if (_route(widget) case final route?) {
@@ -151,7 +170,9 @@ class Walk {
       case RenderParagraph():
         paragraphs.add(spot);
         surfaces.add(spot);
-        if (!isIcon(object)) spot.contents++;
+        if (isIcon(object)) break;
+        spot.contents++;
+        layout += place.rect.center.dx * 5 + place.rect.center.dy * 7;
       case RenderSemanticsAnnotations():
         spot.traits = Traits.ofSemantics(object.properties);
       case RenderPointerListener():
@@ -214,7 +235,10 @@ class Walk {
       spot.isBoundary = true;
     } else if (widget is Draggable) {
       final live = widget.maxSimultaneousDrags != 0;
-      spot.traits = Traits()..gestures = {if (live) Gesture.drag};
+      spot.traits =
+          Traits()
+            ..gestures = {if (live) Gesture.drag}
+            ..needsHold = widget is LongPressDraggable;
     } else if (widget is Navigator || widget is Overlay) {
       spot.isBoundary = true;
     } else if (widget is Router) {

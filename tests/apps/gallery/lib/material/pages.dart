@@ -1,0 +1,187 @@
+import 'package:flutter/material.dart';
+import 'package:flutter/services.dart';
+
+import '../plain/scrolling.dart';
+import '../stage.dart';
+
+TextField field(String label, {int lines = 1, bool enabled = true}) =>
+    TextField(
+      decoration: InputDecoration(labelText: label),
+      maxLines: lines,
+      enabled: enabled,
+      onChanged: (text) => did('$label=$text'),
+      onSubmitted: (text) => did('submitted $text'),
+    );
+
+Widget textButton(String caption, VoidCallback? onPressed) =>
+    TextButton(onPressed: onPressed, child: Text(caption));
+
+final Scenes pageScenes = {
+  'modals': () => here(
+    (context) => column([
+      textButton('Save', does('page save')),
+      textButton('Only below', does('below')),
+      textButton(
+        'Sheet',
+        () => showModalBottomSheet<void>(
+          context: context,
+          builder: (_) => column([
+            textButton('Save', does('sheet save')),
+            Expanded(child: rows('Item', 200)),
+          ]),
+        ),
+      ),
+      textButton(
+        'Dialog',
+        () => showDialog<void>(
+          context: context,
+          builder: (_) => AlertDialog(
+            title: const Text('Sure?'),
+            actions: [textButton('Save', does('dialog save'))],
+          ),
+        ),
+      ),
+      Expanded(child: rows('Row', 200)),
+    ]),
+  ),
+  'fields': () => column([
+    Keep(
+      '',
+      (name, set) => column([
+        TextField(
+          decoration: const InputDecoration(hintText: 'Your name'),
+          onChanged: set,
+        ),
+        textButton('Go on', name.isEmpty ? null : does('go $name')),
+      ]),
+    ),
+    TextField(
+      decoration: const InputDecoration(labelText: 'PIN'),
+      inputFormatters: [
+        FilteringTextInputFormatter.digitsOnly,
+        LengthLimitingTextInputFormatter(4),
+      ],
+    ),
+    field('Line'),
+    field('Lines', lines: 3),
+    whenPoked((pokes) => field('Locked', enabled: pokes > 0)),
+    const TextField(
+      readOnly: true,
+      decoration: InputDecoration(labelText: 'Fixed'),
+    ),
+  ]),
+  'code': () => Row(
+    children: [
+      for (var i = 0; i < 3; i++)
+        Expanded(
+          child: here(
+            (context) => TextField(
+              key: ValueKey('digit$i'),
+              onChanged: (digit) {
+                did('$i=$digit');
+                FocusScope.of(context).nextFocus();
+              },
+            ),
+          ),
+        ),
+    ],
+  ),
+  'password': () {
+    final password = TextEditingController(text: argument);
+    return Keep(
+      true,
+      (hidden, set) => Form(
+        child: column([
+          TextFormField(
+            controller: password,
+            obscureText: hidden,
+            decoration: const InputDecoration(labelText: 'Password'),
+            autovalidateMode: AutovalidateMode.always,
+            validator: (text) => text!.length < 20 ? 'Too short' : null,
+          ),
+          textButton('Reveal', () => set(false)),
+          textButton('Leak', () {
+            did(password.text);
+            debugPrint('password is ${password.text}');
+            throw StateError('bad password ${password.text}');
+          }),
+        ]),
+      ),
+    );
+  },
+  'typical': () => Scaffold(
+    appBar: AppBar(title: const Text('Profile')),
+    body: column([
+      const Text('About you'),
+      field('Name'),
+      field('Email'),
+      SwitchListTile(
+        title: const Text('Newsletter'),
+        value: true,
+        onChanged: did,
+      ),
+      CheckboxListTile(
+        title: const Text('Public'),
+        value: false,
+        onChanged: did,
+      ),
+      for (final name in ['Orders', 'Addresses', 'Payment', 'Help'])
+        ListTile(title: Text(name), dense: true, onTap: does(name)),
+      Keep(
+        0,
+        (saves, set) => Row(
+          children: [
+            FilledButton(
+              onPressed: () => set(saves + 1),
+              child: const Text('Save'),
+            ),
+            textButton('Cancel', does('cancel')),
+            textButton('Sign out', does('out')),
+            Text('Saved $saves times'),
+          ],
+        ),
+      ),
+      const Text('Version 1.0'),
+    ]),
+  ),
+  'flawed': () => column([
+    const SizedBox(
+      width: 100,
+      child: Row(children: [SizedBox(width: 150, height: 20)]),
+    ),
+    const SizedBox(
+      width: 60,
+      child: Text('Much too long to fit', overflow: TextOverflow.ellipsis),
+    ),
+    IconButton(onPressed: does('bin'), icon: const Icon(Icons.delete)),
+    for (var i = 0; i < 3; i++)
+      GestureDetector(onTap: does('tiny'), child: Text('Tiny $i')),
+    const Text('Faint', style: TextStyle(color: Color(0xFFDDDDDD))),
+  ]),
+  'adaptive': () => here(
+    (context) => column([
+      Text(
+        '${MediaQuery.sizeOf(context).width.round()} wide, '
+        '${MediaQuery.textScalerOf(context).scale(10).round()} high, '
+        '${MediaQuery.platformBrightnessOf(context).name}, '
+        '${View.of(context).platformDispatcher.locale}',
+      ),
+      const Row(children: [SizedBox(width: 350, height: 20)]),
+    ]),
+  ),
+  'own state': () => const Basket(),
+};
+
+class Basket extends StatefulWidget {
+  const Basket({super.key});
+
+  @override
+  State<Basket> createState() => _BasketState();
+}
+
+class _BasketState extends State<Basket> {
+  final _items = ['Tea'];
+
+  @override
+  Widget build(BuildContext context) => Text('${_items.length} in the basket');
+}

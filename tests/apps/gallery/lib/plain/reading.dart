@@ -1,0 +1,130 @@
+import 'dart:math';
+
+import 'package:flutter/services.dart';
+import 'package:flutter/widgets.dart';
+
+import '../stage.dart';
+import 'kit.dart';
+
+final Scenes readingScenes = {
+  'kit': () => column([
+    const KitField('Email'),
+    const KitField('Password', secret: true),
+    button('Sign in'),
+    const KitButton('Register', null),
+  ]),
+  'painted': () => column([
+    Semantics(
+      label: 'Volume',
+      value: '70%',
+      child: const CustomPaint(size: Size(100, 30)),
+    ),
+    Semantics(
+      label: 'Painted button',
+      child: GestureDetector(
+        onTap: does('painted'),
+        child: Container(width: 100, height: 30, color: ink),
+      ),
+    ),
+    Text.rich(
+      TextSpan(
+        text: 'Inbox ',
+        children: [WidgetSpan(child: button('3 new', 'badge'))],
+      ),
+    ),
+    Semantics(
+      label: '**Bold** move',
+      child: const Text.rich(
+        TextSpan(
+          text: 'Bold',
+          children: [TextSpan(text: ' move')],
+        ),
+      ),
+    ),
+  ]),
+  'grid': () {
+    final count = int.parse(argument), side = sqrt(count).ceil();
+    return Column(
+      children: [
+        for (var row = 0; row * side < count; row++)
+          Expanded(
+            child: Row(
+              children: [
+                for (var i = row * side; i < (row + 1) * side && i < count; i++)
+                  Expanded(
+                    child: GestureDetector(
+                      onTap: does(i),
+                      child: Text('$i', style: const TextStyle(fontSize: 6)),
+                    ),
+                  ),
+              ],
+            ),
+          ),
+      ],
+    );
+  },
+  'editor': () => const Editor(),
+  'keys': () => Focus(
+    autofocus: true,
+    onKeyEvent: (_, event) {
+      final held = HardwareKeyboard.instance.logicalKeysPressed;
+      did(
+        '${event is KeyDownEvent ? 'down' : 'up'} '
+        '${event.logicalKey.keyLabel} ${held.length}',
+      );
+      return KeyEventResult.handled;
+    },
+    child: const Text('Keys'),
+  ),
+};
+
+/// A text input client of its own, as a rich editor is.
+class Editor extends StatefulWidget {
+  const Editor({super.key});
+
+  @override
+  State<Editor> createState() => _EditorState();
+}
+
+class _EditorState extends State<Editor> with TextInputClient {
+  final focus = FocusNode();
+  TextInputConnection? connection;
+
+  @override
+  TextEditingValue currentTextEditingValue = TextEditingValue.empty;
+
+  @override
+  AutofillScope? get currentAutofillScope => null;
+
+  @override
+  void updateEditingValue(TextEditingValue value) {
+    did(value.text);
+    setState(() => currentTextEditingValue = value);
+  }
+
+  @override
+  void performAction(TextInputAction action) => did(action.name);
+
+  @override
+  void dispose() {
+    connection?.close();
+    super.dispose();
+  }
+
+  @override
+  void noSuchMethod(Invocation invocation) {}
+
+  @override
+  Widget build(BuildContext context) => Focus(
+    focusNode: focus,
+    child: GestureDetector(
+      behavior: HitTestBehavior.opaque,
+      onTap: () {
+        focus.requestFocus();
+        connection = TextInput.attach(this, const TextInputConfiguration())
+          ..show();
+      },
+      child: const SizedBox(height: 200, child: Text('Notes')),
+    ),
+  );
+}

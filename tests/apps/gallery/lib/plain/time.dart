@@ -1,0 +1,120 @@
+import 'dart:async';
+import 'dart:convert';
+import 'dart:developer';
+import 'dart:io';
+
+import 'package:flutter/services.dart';
+import 'package:flutter/widgets.dart';
+
+import '../stage.dart';
+import 'kit.dart';
+
+final Scenes timeScenes = {
+  'late': () => FutureBuilder(
+    future: Future<void>.delayed(const Duration(milliseconds: 800)),
+    builder: (_, wait) => column([
+      KitButton('Enabled later', _isOver(wait) ? does('enabled') : null),
+      if (_isOver(wait)) button('Late') else const Text('Loading'),
+    ]),
+  ),
+  'spinner': () => Keep(
+    0,
+    (count, set) => column([
+      const KitSpinner(),
+      Text('Count $count'),
+      KitButton('Add', () => set(count + 1)),
+    ]),
+  ),
+  'restless': () => column([
+    KitSpinner(builder: (turn) => Text('Turn $turn')),
+    button('Still'),
+    KitSpinner(
+      builder: (turn) => Padding(
+        padding: EdgeInsets.only(left: turn * 500),
+        child: button('Runaway'),
+      ),
+    ),
+  ]),
+  'sliding': () => TweenAnimationBuilder(
+    tween: Tween(begin: 0.0, end: 400.0),
+    duration: const Duration(milliseconds: 700),
+    onEnd: does('arrived'),
+    builder: (_, left, _) => Stack(
+      children: [Positioned(left: left, child: button('Slider'))],
+    ),
+  ),
+  'lifecycle': () => Keep(
+    0,
+    (count, set) => column([
+      Text('Count $count'),
+      KitButton('Add', () => set(count + 1)),
+      KitButton('Hide', () => _become(AppLifecycleState.hidden)),
+      KitButton('Show', () => _become(AppLifecycleState.resumed)),
+    ]),
+  ),
+  'logs': () => Keep(
+    false,
+    (broken, set) => Wrap(
+      children: [
+        KitButton('Print', () {
+          print('printed');
+          debugPrint('debugged');
+          log('long ${'x' * 400} end', name: 'shop');
+          log('careful', level: 900);
+        }),
+        KitButton('Throw', () => throw StateError('in a callback')),
+        KitButton('Throw later', () async {
+          await Future<void>.delayed(Duration.zero);
+          throw StateError('in a future');
+        }),
+        KitButton('Overflow', () => set(true)),
+        KitButton('Flood', () {
+          for (var i = 0; i < int.parse(argument); i++) {
+            print('line $i');
+          }
+        }),
+        if (broken) const Row(children: [SizedBox(width: 5000, height: 9)]),
+      ],
+    ),
+  ),
+  'faults': () => column([
+    button('Plain'),
+    KitButton('Exit', () => exit(0)),
+    KitButton('Break', () {
+      debugger();
+      did('resumed');
+    }),
+    KitButton('Loop', () {
+      final clock = Stopwatch()..start();
+      while (clock.elapsed.inSeconds < int.parse(argument)) {}
+    }),
+  ]),
+  'network': () => Keep(
+    'Idle',
+    (status, set) => column([
+      Text(status),
+      KitButton('Send', () async => set('Got ${await _post(argument)}')),
+    ]),
+  ),
+};
+
+bool _isOver(AsyncSnapshot<void> wait) =>
+    wait.connectionState == ConnectionState.done;
+
+void _become(AppLifecycleState state) =>
+    ServicesBinding.instance.channelBuffers.push(
+      SystemChannels.lifecycle.name,
+      const StringCodec().encodeMessage('$state'),
+      (_) {},
+    );
+
+Future<int> _post(String url) async {
+  final client = HttpClient()..findProxy = (_) => 'DIRECT';
+  final request = await client.postUrl(Uri.parse(url));
+  request.headers.set('Authorization', 'Bearer hunter2-token');
+  request.write(jsonEncode({'user': 'ada', 'password': 'hunter2-body'}));
+  final response = await request.close();
+  await response.drain<void>();
+  client.close();
+  return response.statusCode;
+}

@@ -1,0 +1,205 @@
+"""The listing shows what a person sees, each thing once."""
+
+import re
+
+import pytest
+
+plain = pytest.mark.plain
+
+
+def things(listing):
+    return [re.sub(r"^e\d+ Type: ", "", line) for line in listing.splitlines()[1:]]
+
+
+@plain
+def test_a_design_system_needs_no_configuration(scene):
+    assert things(scene("kit")) == [
+        'KitField, text: "Email", value: ""',
+        'KitField, text: "Password", value: 0 hidden characters',
+        'KitButton, text: "Sign in"',
+        'KitButton, text: "Register", disabled',
+    ]
+
+
+@plain
+def test_what_cannot_be_seen_is_not_listed(scene):
+    assert things(scene("unreachable")) == [
+        'KitButton, text: "Disabled", disabled',
+        'KitButton, text: "Ignored", blocked',
+        'KitButton, text: "Absorbed", blocked',
+        'KitButton, text: "Under glass", blocked',
+        "GestureDetector",
+        'KitButton, text: "Outside its parent", blocked',
+        'Text, text: "Watermark"',
+        'Text, text: "First tab"',
+    ]
+
+
+@plain
+def test_semantics_and_inline_widgets(scene, stage, agent):
+    assert things(scene("painted")) == [
+        'Semantics, text: "Volume: 70%"',
+        'Semantics, text: "Painted button"',
+        'Text, text: "Inbox"',
+        'KitButton, text: "3 new"',
+        'Semantics, text: "**Bold** move"',
+        'Text, text: "Bold move"',
+    ]
+    agent.tap(text="Painted button")
+    agent.tap(text="3 new")
+    agent.wait_for(text="Volume: 70%")
+    assert stage.events == ["painted", "badge"]
+
+
+@plain
+def test_the_apps_text_cannot_pose_as_an_entry(scene):
+    assert not [line for line in scene("names").splitlines() if line.startswith("e99 Type: Text")]
+
+
+@plain
+def test_a_dense_screen_is_capped_and_can_be_narrowed(scene, agent):
+    listing = scene("grid", 900)
+    assert len(listing.splitlines()) == 202
+    assert listing.endswith("… and 700 more. Narrow the listing with within or query.")
+    assert things(agent.screen(query="777")) == ['GestureDetector, text: "777"']
+
+
+@plain
+def test_within_and_bounds(scene, agent):
+    scene("cards")
+    assert things(agent.screen(within="card-Film"))[1:] == [
+        'Text, text: "Film"',
+        'KitButton, text: "Join", key: "join"',
+    ]
+    assert re.search(r"at 0,0 800×\d+$", agent.screen(bounds=True).line("card-Chess"))
+
+
+def test_the_counter_template(scene, agent):
+    assert things(scene("template"))[-1] == 'FloatingActionButton, text: "Increment"'
+    assert agent.tap(text="Increment").line("~ ", 'text: "1"')
+
+
+def test_a_typical_screen_takes_under_a_thousand_characters(scene):
+    listing = scene("typical")
+    assert len(things(listing)) == 15
+    assert len(listing) < 1000
+
+
+def test_buttons_and_tiles(scene, stage, agent):
+    assert things(scene("buttons")) == [
+        'ElevatedButton, text: "Elevated"',
+        'FilledButton, text: "Off", disabled',
+        'OutlinedButton, text: "Send"',
+        "IconButton, icon: delete",
+        'ActionChip, text: "Chip"',
+        'InputChip, text: "Tag", disabled',
+        'InputChip, text: "Delete"',
+        'ListTile, text: "Title · Subtitle"',
+        'IconButton, text: "More"',
+        'Text, text: "Tea"',
+        'Text, text: "£3"',
+        'TextButton, text: "Buy"',
+        'ListTile, text: "Locked", disabled',
+        'CupertinoButton, text: "Cupertino"',
+        'CupertinoButton, text: "Cupertino off", disabled',
+    ]
+    for text in ("Elevated", "Send", "Chip", "Delete", "Subtitle", "More", "Buy", "Cupertino"):
+        agent.tap(text=text)
+    for text in ("Off", "Locked", "Cupertino off"):
+        assert "is disabled" in agent.fails("tap", text=text, timeout=0)
+    assert stage.events == ["elevated", "icon", "chip", "untag", "tile", "more", "buy", "ios"]
+
+
+def test_material_toggles_show_their_state(scene, stage, agent):
+    assert things(scene("toggles"))[:-1] == [
+        'Checkbox, text: "Agree", unchecked',
+        'SwitchListTile, text: "Wi-Fi", checked',
+        'Radio<int>, key: "small", checked',
+        'RadioListTile<int>, text: "Large", unchecked',
+        'Slider, value: "20%", key: "volume"',
+        'RangeSlider, value: "20% to 60%"',
+        'FilterChip, text: "Vegan"',
+        'SegmentedButton<String>, text: "Day", selected',
+        'SegmentedButton<String>, text: "Night"',
+        'Switch, key: "fixed", checked, disabled',
+        'ExpansionTile, text: "Details"',
+    ]
+    assert agent.tap(text="Agree").line("~ ", "Agree", ", checked")
+    assert agent.tap(text="Wi-Fi").line("~ ", "Wi-Fi", "unchecked")
+    assert agent.tap(text="Large").line("~ ", "small", "unchecked")
+    agent.tap(type="Radio", index=0)
+    assert agent.tap(text="Vegan").line("~ ", "Vegan", "selected")
+    assert agent.tap(text="Night").line("~ ", "Night", "selected")
+    assert agent.tap(text="Details").line("+ ", "Inside")
+    assert stage.events == ["agree=true", "wifi=false", "size=2", "size=1", "vegan=true", "slot={Night}"]
+
+
+def test_cupertino_controls_show_their_state(scene, stage, agent):
+    assert things(scene("cupertino")) == [
+        'CupertinoSwitch, text: "Dark", unchecked',
+        "CupertinoCheckbox, checked",
+        'CupertinoSlider, value: "50%"',
+        'CupertinoSlidingSegmentedControl<String>, text: "Map", selected',
+        'CupertinoSlidingSegmentedControl<String>, text: "List"',
+        'CupertinoTextField, text: "City", value: ""',
+        'CupertinoSearchTextField, text: "Search", value: ""',
+        'CupertinoTabBar, text: "Start", selected',
+        'CupertinoTabBar, text: "Stars"',
+    ]
+    agent.tap(text="Dark")
+    agent.tap(text="List")
+    agent.enter_text(text="City", input="X")
+    agent.tap(text="Stars")
+    agent.swipe(type="CupertinoSlider", direction="right")
+    assert stage.events[:4] == ["dark=true", "view=List", "X", "tab=1"]
+    assert stage.events[-1] == "level=1.0"
+
+
+def test_tabs_menus_and_drawers(scene, stage, agent):
+    assert scene("navigation").line("Inbox").endswith('Tab, text: "Inbox", selected')
+    assert agent.tap(text="Sent").line("+ ", "Nothing sent")
+    agent.tap(text="People")
+    assert agent.tap(text="Show menu").line("Print", "disabled")
+    agent.tap(text="Archive")
+    drawer = agent.tap(text="Open navigation menu")
+    assert "Drawer on top" in drawer
+    assert things(drawer[drawer.index("Screen") :]) == [
+        'GestureDetector, text: "Dismiss"',
+        'ListTile, text: "Settings"',
+    ]
+    agent.tap(text="Settings")
+    assert stage.events == ["section=1", "archive", "settings"]
+
+
+def test_drop_downs_pickers_and_snack_bars(scene, stage, agent):
+    assert "Blue" not in scene("menus"), "a drop-down lays out its items only to measure them"
+    agent.tap(text="Pear")
+    agent.tap(text="Plum")
+    agent.tap(text="Colour")
+    agent.tap(text="Blue")
+    agent.tap(text="Edit")
+    agent.tap(text="Copy")
+    agent.tap(text="Date")
+    agent.tap(text="17")
+    agent.tap(text="OK")
+    assert agent.tap(text="Snack").line("+ ", "Deleted")
+    agent.tap(text="Undo")
+    assert stage.events == ["fruit=Plum", "blue", "copy", "2030-05-17 00:00:00.000", "undo"]
+
+
+def test_a_password_that_a_person_typed_stays_hidden(scene, stage, agent):
+    listing = scene("password", "s3cret-word")
+    assert things(listing)[0] == 'TextFormField, text: "Password", value: 11 hidden characters, error: "Too short"'
+    replies = [
+        agent.tap(text="Reveal"),
+        agent.tap(text="Leak"),
+        agent.inspect(text="Password"),
+        agent.screen(query="s3cret"),
+        agent.get_logs(),
+        agent.fails("tap", text="s3cret", timeout=0).partition("\n")[2],
+        agent.enter_text(text="Password", input="!", append=True),
+    ]
+    assert stage.events == ["s3cret-word"]
+    assert 'Error: "Bad state: bad password [hidden]"' in replies[1]
+    assert "Nothing to list" in replies[3]
+    assert not [reply for reply in replies if "s3cret" in reply]
