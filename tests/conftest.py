@@ -6,10 +6,8 @@ import os
 import pytest
 
 from tests.support.agent import Agent
-from tests.support.apps import flutter_root
-from tests.support.stage import Stage
-
-WAYS = {"binding": "lib/main_binding.dart", "attached": "lib/main.dart", "widgets": "lib/main_widgets.dart"}
+from tests.support.apps import copy_project, flutter_root
+from tests.support.stage import GALLERY, Stage
 
 
 def pytest_addoption(parser):
@@ -18,11 +16,12 @@ def pytest_addoption(parser):
 
 def pytest_generate_tests(metafunc):
     """A test of behaviour runs on every way in which our code gets into an app."""
-    if "way" in metafunc.fixturenames and not any(
-        "way" in m.args[0] for m in metafunc.definition.own_markers if m.args
-    ):
-        ways = ["binding", "attached", *(["widgets"] if metafunc.definition.get_closest_marker("plain") else [])]
-        metafunc.parametrize("way", ["desktop"] if metafunc.config.option.desktop else ways)
+    if "way" not in metafunc.fixturenames:
+        return
+    marker = metafunc.definition.get_closest_marker
+    usual = ["binding", "attached", *(["widgets"] if marker("plain") else [])]
+    ways = marker("on").args if marker("on") else ["desktop"] if metafunc.config.option.desktop else usual
+    metafunc.parametrize("way", ways)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -46,7 +45,7 @@ def galleries(_own_folders):
 
                     stage = stack.enter_context(desktop.stage())
                 else:
-                    stage = stack.enter_context(Stage(WAYS[way]))
+                    stage = stack.enter_context(Stage("lib/main.dart" if way == "attached" else f"lib/main_{way}.dart"))
                 agent = stack.enter_context(Agent())
                 agent.connect(uri=stage.uri)
                 running[way] = stage, agent
@@ -74,3 +73,22 @@ def scene(stage, agent):
         return agent.screen()
 
     return show
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A copy of the gallery that may be edited, in a folder whose name has a space."""
+    return copy_project(GALLERY, tmp_path / "my app")
+
+
+@pytest.fixture
+def own_stage(project):
+    """An app without our package, for a test that edits, restarts or ends it."""
+    with Stage("lib/main_widgets.dart", project=project) as stage:
+        yield stage
+
+
+@pytest.fixture
+def new_agent(tmp_path):
+    with Agent(cwd=tmp_path) as agent:
+        yield agent

@@ -1,5 +1,6 @@
 """Builds the asset folder that the engine reads: fonts, shaders and the pubspec's assets."""
 
+import filecmp
 import json
 import shutil
 import struct
@@ -17,7 +18,9 @@ SYSTEM_FAMILIES = ["Roboto", "CupertinoSystemText", "CupertinoSystemDisplay", ".
 def build(packages: dict[str, Path], folder: Path, *, system_fonts: bool) -> Path:
     def copy(source: Path, key: str) -> str:
         (folder / key).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, folder / key)
+        # Another run of this project may have the file mapped.
+        if not (folder / key).exists() or not filecmp.cmp(source, folder / key):
+            shutil.copy2(source, folder / key)
         return key
 
     material = SDK / "bin/cache/artifacts/material_fonts"

@@ -1,9 +1,11 @@
 """The resident `frontend_server`, driven as the real tool drives it."""
 
 import asyncio
+import shutil
 import sys
 from asyncio.subprocess import PIPE
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import unquote, urlparse
 
@@ -11,15 +13,20 @@ from . import DART, ENGINE, PACKAGE_CONFIG
 
 
 class Compiler:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, scratch: TemporaryDirectory[str], cache: Path) -> None:
         self.process = process
+        self._scratch = scratch
+        self._cache = cache
         self._lock = asyncio.Lock()
         self._seen: dict[str, int] = {}
         self._started = False
 
     @classmethod
-    async def start(cls, output: Path, defines: list[str]) -> "Compiler":
-        output.parent.mkdir(parents=True, exist_ok=True)
+    async def start(cls, cache: Path, defines: list[str]) -> "Compiler":
+        """Each run has an output of its own, and starts from the `cache` that the last one left."""
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        scratch = TemporaryDirectory(dir=cache.parent)
+        output = Path(scratch.name, "app.dill")
         process = await asyncio.create_subprocess_exec(
             DART / "dartaotruntime",
             DART / "snapshots/frontend_server_aot.dart.snapshot",
@@ -27,14 +34,17 @@ class Compiler:
             *("--experimental-emit-debug-metadata", *(f"-D{define}" for define in defines)),
             *("--output-dill", output, "--packages", PACKAGE_CONFIG.resolve()),
             *("-Ddart.vm.profile=false", "-Ddart.vm.product=false", "--enable-asserts", "--track-widget-creation"),
-            *("--initialize-from-dill", output, "--verbosity=error"),
+            *("--initialize-from-dill", cache, "--verbosity=error"),
             stdin=PIPE,
             stdout=PIPE,
         )
-        return cls(process)
+        return cls(process, scratch, cache)
 
     async def compile(self, entry: str, *, whole: bool = False) -> Path | None:
         """Compiles what changed, or everything. Diagnostics go to stderr, and a failure gives None."""
+        # Rejecting a result after `reset` leaves the compiler with deltas that crash the VM, so errors are met first.
+        if whole and self._started and await self.compile(entry) is None:
+            return None
         async with self._lock:
             changed = [uri for uri, stamp in self._seen.items() if _stamp(uri) != stamp]
             before = dict(self._seen)
@@ -50,6 +60,8 @@ class Compiler:
                 self._send("reject")
                 await self._result(sources=False)
             elif output:
+                if not self._started:
+                    Path(shutil.copy(output, output.with_suffix(".copy"))).replace(self._cache)
                 self._started = True
                 self._send("accept")
             return output

@@ -169,3 +169,14 @@ def test_every_control_listed_as_enabled_runs_its_own_callback(scene, stage, age
             tapped.append(name)
     assert tapped
     assert stage.events == tapped
+
+
+@plain
+def test_a_second_view_gets_its_own_events(scene, stage, agent):
+    assert "800×600 and 300×200" in scene("second view")
+    agent.tap(text="Second")
+    agent.tap(text="First")
+    assert len(agent.take_screenshots().images) == 2
+    down, *taps = stage.events
+    assert down.split()[2] == "7"
+    assert taps == ["Second", "First"]

@@ -83,6 +83,21 @@ class Agent:
         result = self.portal.call(lambda: self.client.list_tools(cache_mode="bypass"))
         return {tool.name: tool for tool in result.tools}
 
+    def hear_of_tool_changes(self):
+        """A list that grows when the server says that its tools have changed."""
+        if self.client.protocol_version < "2026-07-28":
+            return self.notifications
+
+        async def listen(task_status):
+            async with self.client.listen(tools_list_changed=True) as changes:
+                task_status.started()
+                async for change in changes:
+                    self.notifications.append(change)
+
+        listening, _ = self.portal.start_task(listen)
+        self._stack.callback(listening.cancel)
+        return self.notifications
+
     def close(self):
         self._stack.close()
 

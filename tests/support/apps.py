@@ -1,6 +1,5 @@
 """Apps on the real engine, started as a developer starts them."""
 
-import contextlib
 import functools
 import itertools
 import json
@@ -14,7 +13,7 @@ import psutil
 from websockets.sync.client import connect
 
 from testkit import sdk
-from tests.support import ROOT
+from tests.support import BIN, ROOT
 from tests.support.agent import eventually
 
 
@@ -29,13 +28,27 @@ def flutter(*args, cwd, env=None):
 
 
 def copy_project(source, target):
-    """A copy that may be edited. A `build` folder goes with it, which spares it a cold compile."""
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns(".dart_tool", "pubspec.lock"))
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns(".dart_tool", "pubspec.lock", "build"))
     pubspec = target / "pubspec.yaml"
     package = "packages/marionette_flutter"
     lines = pubspec.read_text().splitlines()
     pubspec.write_text("".join(f"    path: {ROOT / package}\n" if package in x else f"{x}\n" for x in lines))
     return target
+
+
+def edit(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new, 1))
+
+
+def marionette(*args, cwd=None, env=None, status=0):
+    """Runs the command line, insists on its exit status, and returns all that it printed."""
+    command = [BIN / "marionette", *map(str, args)]
+    done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, timeout=170)
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done.stdout if status == 0 or "--json" in args else done.stdout + done.stderr
 
 
 class Vm:
@@ -64,6 +77,12 @@ class Vm:
 
     def on_isolate(self, method, /, **params):
         return self.call(method, isolateId=self.isolate, **params)
+
+    def heap(self):
+        """After a full collection: the bytes in use, and the number of instances of each class."""
+        profile = self.on_isolate("getAllocationProfile", gc=True)
+        counts = {member["class"]["name"]: member["instancesCurrent"] for member in profile["members"]}
+        return profile["memoryUsage"]["heapUsage"], counts
 
     def has(self, extension):
         return self.isolate and extension in self.on_isolate("getIsolate").get("extensionRPCs", [])
@@ -112,12 +131,8 @@ class RunningApp:
 
     def close(self):
         self.vm.close()
-        with contextlib.suppress(psutil.NoSuchProcess):
-            for child in psutil.Process(self.process.pid).children(recursive=True):
-                with contextlib.suppress(psutil.NoSuchProcess):
-                    child.kill()
-        self.process.kill()
-        self.process.communicate()
+        self.process.terminate()
+        self.process.communicate(timeout=30)
         self._scratch.cleanup()
 
     def __enter__(self):

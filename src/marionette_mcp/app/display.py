@@ -100,7 +100,7 @@ async def change(app: App, display: Display, *, reset: bool = False, store: str 
         await evaluate(app, await library_id(app, "dart:ui"), expression, {"store": now["store"]})
     except BadInput as error:
         raise MarionetteError(f"This Flutter's display hooks are not understood, so nothing changed. {error}") from None
-    return await app.request("display", {"store": store})
+    return await app.request("display", {"store": store, "changed": True})
 
 
 def describe(settings: Json) -> str:

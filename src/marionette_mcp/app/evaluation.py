@@ -1,12 +1,22 @@
 """Dart expressions in the running app."""
 
+import asyncio
+import time
+
 from marionette_mcp.app.app import App
 from marionette_mcp.app.link import Interrupted
 from marionette_mcp.errors import BadInput, MarionetteError, OutcomeUnknown
 from marionette_mcp.text import Json, cut, quote
 from marionette_mcp.vmservice.client import RpcError
+from marionette_mcp.vmservice.objects import text_of
 
 COMPILE_ERROR = 113
+# The VM evaluates wherever it interrupts the app, even in the middle of a frame. So the expression is put on the
+# event loop, and its outcome is read from a list: [value] or [null, error].
+_DEFERRED = (
+    "() { final outcome$ = <Object?>[]; Future<Object?>(() async => %s).then(outcome$.add, onError: "
+    "(Object error, StackTrace stack) => outcome$.addAll([null, '$error\\n$stack'])); return outcome$; }()"
+)
 
 
 async def library_id(app: App, name: str | None) -> str:
@@ -21,26 +31,41 @@ async def library_id(app: App, name: str | None) -> str:
 
 
 async def evaluate(app: App, target: str, expression: str, scope: Json | None = None, timeout: float = 10) -> Json:
-    """Raises `BadInput` if the expression does not compile, in which case none of it ran."""
+    """The value, awaited if it is a future. Raises `BadInput` if it does not compile, in which case none of it ran."""
     # The compiler reads the expression as one line.
-    request = {"targetId": target, "expression": " ".join(expression.splitlines()), "disableBreakpoints": True}
+    code = _DEFERRED % " ".join(expression.strip().removesuffix(";").splitlines())
+    request = {"targetId": target, "expression": code, "disableBreakpoints": True}
     try:
-        result = await app.link.call("evaluate", request | ({"scope": scope} if scope else {}), timeout)
+        holder = await app.link.call("evaluate", request | ({"scope": scope} if scope else {}), timeout)
+        if holder["type"] == "@Error":
+            raise MarionetteError(f"The VM could not run the expression: {quote(cut(holder['message'], 600))}")
+        value, *thrown = await _outcome(app, holder["id"], timeout)
     except Interrupted as cause:
         raise OutcomeUnknown(f"The expression may have run, or may yet: {cause.clause}. {cause.advice}") from None
     except RpcError as error:
-        if error.code != COMPILE_ERROR:
-            raise
-        if "compileExpression" not in app.link.services:
-            raise MarionetteError(
-                "This needs the compiler of `flutter run` or `flutter attach`; none is attached."
-            ) from None
-        reasons = [line.partition("Error: ")[2] for line in error.details.splitlines() if "Error: " in line]
-        reason = app.secrets.scrub(" ".join(reasons) or error.details)
-        raise BadInput(f"The expression does not compile: {quote(cut(reason, 600))}") from None
-    if result["type"] == "@Error":
-        message = result["message"].removeprefix("Unhandled exception:\n")
+        raise _why_not(app, error) from None
+    if thrown:
+        message = await text_of(app.link.vm, app.link.isolate or "", thrown[0], 8000)
         place = app.link.project.blame(message)
         said = quote(cut(app.secrets.scrub(message.partition("\n#0")[0]), 1000))
         raise MarionetteError(f"The expression threw {said}{f' ({place})' if place else ''}.")
-    return result
+    return value
+
+
+async def _outcome(app: App, holder: str, timeout: float) -> list[Json]:
+    until = time.monotonic() + timeout
+    while not (outcome := (await app.link.call("getObject", {"objectId": holder})).get("elements")):
+        if time.monotonic() > until:
+            raise OutcomeUnknown(f"The expression was started, but has not finished after {timeout:g} s.")
+        await asyncio.sleep(0.01)
+    return list(outcome)
+
+
+def _why_not(app: App, error: RpcError) -> MarionetteError:
+    if error.code != COMPILE_ERROR:
+        return error
+    if "compileExpression" not in app.link.services:
+        return MarionetteError("This needs the compiler of `flutter run` or `flutter attach`; none is attached.")
+    reasons = [line.partition("Error: ")[2] for line in error.details.splitlines() if "Error: " in line]
+    reason = app.secrets.scrub(" ".join(reasons) or error.details)
+    return BadInput(f"The expression does not compile: {quote(cut(reason, 600))}")

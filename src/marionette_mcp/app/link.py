@@ -9,7 +9,7 @@ from marionette_mcp.errors import MarionetteError, Unreachable
 from marionette_mcp.flutter.discovery import ui_isolate
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.text import Json
-from marionette_mcp.vmservice.client import METHOD_NOT_FOUND, Closed, Collected, RpcError, VmClient
+from marionette_mcp.vmservice.client import METHOD_NOT_FOUND, SERVICE_DISAPPEARED, Closed, Collected, RpcError, VmClient
 from marionette_mcp.vmservice.objects import line_of
 from marionette_mcp.vmservice.uris import address
 
@@ -122,14 +122,16 @@ class Link:
                     await self._next_change(until - time.monotonic())
         finally:
             answer.remove_done_callback(self._wake)
-        if answer.done() and isinstance(answer.exception(), Closed | Collected):
+        error = answer.exception() if answer.done() else None
+        if isinstance(error, Closed | Collected) or (isinstance(error, RpcError) and error.code == SERVICE_DISAPPEARED):
             raise await self._gone()
         return answer.done()
 
     async def check(self, unless: asyncio.Future[Json] | None = None) -> None:
         """Raises `Interrupted` if the app has exited, or stays paused."""
+        soon = time.monotonic() + 0.1  # News of a resume may be on its way.
         while self._pause and not self.vm.closed and not (unless and unless.done()):
-            left = self._paused_at + BRIEF_PAUSE.get(self._pause["kind"], 0.25) - time.monotonic()
+            left = max(soon, self._paused_at + BRIEF_PAUSE.get(self._pause["kind"], 0.25)) - time.monotonic()
             if left <= 0:
                 raise await self._paused(self._pause)
             await self._next_change(left)
@@ -165,11 +167,13 @@ class Link:
         return self.project.blame(" ".join(filter(None, places)))
 
     async def _gone(self) -> Interrupted:
-        # An app that quits loses its isolate a moment before its socket.
-        with contextlib.suppress(MarionetteError):
-            await asyncio.sleep(0.1)
-            await self.vm.call("getVersion", timeout=1)
-        return self.exited() if self.vm.closed else Restarted()
+        # An app that quits loses its isolate a moment before its VM, and that a moment before its socket.
+        await asyncio.sleep(0.1)
+        try:
+            await self.vm.call("getVM", timeout=1)
+        except MarionetteError:
+            return self.exited()
+        return Restarted()
 
     async def _next_change(self, timeout: float) -> None:
         with contextlib.suppress(TimeoutError):

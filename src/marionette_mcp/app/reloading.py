@@ -9,7 +9,7 @@ from marionette_mcp.errors import MarionetteError, OutcomeUnknown
 from marionette_mcp.flutter import diagnostics, sdk
 from marionette_mcp.flutter.loader import is_web
 from marionette_mcp.text import cut, quote
-from marionette_mcp.vmservice.client import NoAnswer, RpcError
+from marionette_mcp.vmservice.client import SERVICE_DISAPPEARED, NoAnswer, RpcError
 
 TIMEOUT = 120.0
 
@@ -61,7 +61,7 @@ async def _through_service(app: App, full: bool) -> str | None:
     except NoAnswer:
         raise OutcomeUnknown(f"`flutter run` has not answered for {TIMEOUT:g} s, and may still finish.") from None
     except RpcError as error:
-        if error.code == 112:
+        if error.code == SERVICE_DISAPPEARED:
             raise OutcomeUnknown("`flutter run` ended before it had answered.") from None
         return ""
     return None

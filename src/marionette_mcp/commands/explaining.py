@@ -61,7 +61,7 @@ def _evaluate_rule(args: Json) -> None:
 
 @command(
     "Run a Dart expression in main's library, in another, or on the State round a target.",
-    Param("expression", "string", "One Dart expression.", required=True),
+    Param("expression", "string", "One Dart expression. A future is awaited.", required=True),
     Param("library", "string", "Where names are looked up, such as lib/shop.dart."),
     *NAMES,
     *NARROWING,

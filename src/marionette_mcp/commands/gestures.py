@@ -88,10 +88,9 @@ action(
     "scroll_to",
     "Not found",
     "Search the lists on screen, either way, until a target is in view.",
-    *NAMES,
-    *NARROWING,
+    *TARGET,
     timeout(20, "the search"),
-    rule=require_name,
+    rule=require_target,
 )
 action(
     "press_back_button",

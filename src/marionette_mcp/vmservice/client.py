@@ -16,6 +16,7 @@ from marionette_mcp.vmservice.uris import address, find_uri, socket_uri
 
 LARGEST_MESSAGE = 64 << 20
 METHOD_NOT_FOUND = -32601
+SERVICE_DISAPPEARED = 112
 
 
 class RpcError(MarionetteError):

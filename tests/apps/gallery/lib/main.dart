@@ -5,4 +5,6 @@ import 'material/scenes.dart';
 import 'plain/scenes.dart';
 import 'stage.dart';
 
-void main() => runStage({...plainScenes, ...materialScenes});
+final Scenes scenes = {...plainScenes, ...materialScenes};
+
+void main() => runStage(scenes);

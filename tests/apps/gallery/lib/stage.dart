@@ -10,7 +10,7 @@ import 'package:flutter/widgets.dart';
 
 typedef Scenes = Map<String, Widget Function()>;
 
-final _events = <String>[];
+final events = <String>[];
 final _scene = ValueNotifier<Widget>(const SizedBox());
 
 /// What the test passed to the scene.
@@ -19,10 +19,16 @@ String argument = '';
 /// Raised by the test, to change a scene from outside.
 final pokes = ValueNotifier(0);
 
-void did(Object? event) => _events.add('$event');
+void did(Object? event) => events.add('$event');
 
 VoidCallback does(Object event) =>
     () => did(event);
+
+/// One scene alone, as in a widget test.
+void runScene(Widget scene) {
+  events.clear();
+  runApp(scene);
+}
 
 void runStage(Scenes scenes) {
   WidgetsFlutterBinding.ensureInitialized();
@@ -33,7 +39,7 @@ void runStage(Scenes scenes) {
         WidgetsBinding.instance.scheduleForcedFrame();
         await WidgetsBinding.instance.endOfFrame;
       }
-      return ServiceExtensionResponse.result(jsonEncode({'events': _events}));
+      return ServiceExtensionResponse.result(jsonEncode({'events': events}));
     });
   }
 
@@ -54,7 +60,7 @@ void runStage(Scenes scenes) {
     );
   });
   offer('show', (params) {
-    _events.clear();
+    events.clear();
     pokes.value = 0;
     argument = params['argument'] ?? '';
     show(params['name']!);

@@ -50,8 +50,8 @@ abstract final class Frames {
     call.checkLease();
   }
 
-  /// Lets what a drag has set going run out. The app hears of a drop or a
-  /// dismissal only then, though nothing may be seen to move.
+  /// Lets short animations run out, even those that alter no listing: colours
+  /// fade, and the app hears of a drop or a dismissal only at the end.
   static Future<void> runOut(Call call) async {
     final until = call.elapsed + const Duration(milliseconds: 700);
     while (pending && call.elapsed < until) {

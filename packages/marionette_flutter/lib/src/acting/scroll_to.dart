@@ -19,6 +19,10 @@ import 'settle.dart';
 
 Future<Json> scrollTo(Call call) async {
   final selector = Selector.from(call.args);
+  if (!selector.names) {
+    final aim = await aimAt(call, selector, needsEnabled: false);
+    return aim.act(call, '${aim.name} is on screen already.', () async {});
+  }
   var screen = await Frames.current();
   if (screen.inTransition) screen = (await settle(call)).screen;
   final before = Before(call, screen);

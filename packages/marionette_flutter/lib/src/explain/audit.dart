@@ -3,6 +3,7 @@ import 'dart:math';
 import 'package:flutter/foundation.dart';
 import 'package:flutter/rendering.dart';
 
+import '../acting/frames.dart';
 import '../acting/settle.dart';
 import '../json.dart';
 import '../reading/entry.dart';
@@ -15,6 +16,7 @@ import 'contrast.dart';
 
 /// Finds what would trouble a person on the current screen.
 Future<Json> audit(Call call) async {
+  await Frames.runOut(call);
   final screen = (await settle(call)).screen;
   final findings = <Json>[];
   void add(String kind, Spot spot, String what) {

@@ -125,6 +125,8 @@ final _stores = <String?, Map<String, Object?>>{};
 
 Future<Json> displayOf(Call call) async {
   await Frames.current();
+  // A new theme fades in.
+  if (call.flag('changed')) await Frames.runOut(call);
   final dispatcher = WidgetsBinding.instance.platformDispatcher;
   final view = dispatcher.implicitView ?? dispatcher.views.first;
   final size = view.physicalSize / view.devicePixelRatio;

@@ -167,7 +167,12 @@ final Scenes pageScenes = {
         '${View.of(context).platformDispatcher.locale}',
       ),
       const Row(children: [SizedBox(width: 350, height: 20)]),
+      textButton('Mark', does('mark')),
     ]),
+  ),
+  'tiles': () => ListView.builder(
+    itemCount: 2000,
+    itemBuilder: (_, i) => ListTile(title: Text('Row $i'), onTap: does(i)),
   ),
   'own state': () => const Basket(),
 };

@@ -1,3 +1,5 @@
+import 'dart:ui';
+
 import 'package:flutter/gestures.dart';
 import 'package:flutter/widgets.dart';
 
@@ -208,6 +210,13 @@ final Scenes targetScenes = {
           const SizedBox(width: 200, height: 100, child: Text('Bowl')),
     ),
   ]),
+  'second view': () => ViewAnchor(
+    view: View(
+      view: _SecondView(),
+      child: Listener(onPointerDown: _tell, child: column([button('Second')])),
+    ),
+    child: column([button('First')]),
+  ),
   'guarded': () => here(
     (context) => PopScope<void>(
       canPop: false,
@@ -216,6 +225,33 @@ final Scenes targetScenes = {
     ),
   ),
 };
+
+/// The headless engine has one window, so the second is known only to Flutter.
+class _SecondView implements FlutterView {
+  final _first = PlatformDispatcher.instance.implicitView!;
+
+  @override
+  int get viewId => 7;
+  @override
+  double get devicePixelRatio => 2;
+  @override
+  Size get physicalSize => const Size(600, 400);
+  @override
+  ViewConstraints get physicalConstraints =>
+      ViewConstraints.tight(physicalSize);
+  @override
+  PlatformDispatcher get platformDispatcher => _first.platformDispatcher;
+  @override
+  GestureSettings get gestureSettings => _first.gestureSettings;
+  @override
+  List<DisplayFeature> get displayFeatures => const [];
+
+  @override
+  Object? noSuchMethod(Invocation invocation) =>
+      RegExp('adding|Insets').hasMatch('${invocation.memberName}')
+      ? ViewPadding.zero
+      : null;
+}
 
 void _tell(PointerEvent event) => did(
   '${event is PointerDownEvent

@@ -25,6 +25,19 @@ final Scenes timeScenes = {
       KitButton('Add', () => set(count + 1)),
     ]),
   ),
+  'timed': () {
+    if (argument == 'first') {
+      WidgetsBinding.instance.addTimingsCallback(
+        (frames) =>
+            frames.map((f) => f.buildDuration.inMicroseconds).forEach(did),
+      );
+    }
+    return KitSpinner(
+      builder: (turn) => Wrap(
+        children: [for (var i = 0; i < 40; i++) button('$i ${turn > 0.5}')],
+      ),
+    );
+  },
   'restless': () => column([
     KitSpinner(builder: (turn) => Text('Turn $turn')),
     button('Still'),

@@ -1,0 +1,109 @@
+"""Measures over MCP, and prints each figure beside a floor from the same run."""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import time
+
+import psutil
+
+from tests.support import BIN
+from tests.support.agent import Agent
+from tests.support.stage import Stage
+
+FRAME = 1000 / 60
+
+
+def ms(work, times=1, *, warm=0, before=lambda: None):
+    """The median of `times` runs, after `warm` that let the app's JIT compiler settle."""
+    taken = []
+    for _ in range(warm + times):
+        before()
+        began = time.perf_counter()
+        work()
+        taken.append((time.perf_counter() - began) * 1000)
+    return statistics.median(taken[warm:])
+
+
+def report(work, took, floor, unit, most):
+    ratio = took / floor
+    verdict = "ok" if ratio <= most else "OVER"
+    print(f"{work:<40}{took:>9.1f} ms {ratio:>6.2f} × {unit:<28}at most {most:<5g}{verdict}", flush=True)
+
+
+def speed(stage, agent):
+    isolate = stage.vm.isolate
+    stage.show("typical")
+    bare = ms(lambda: stage.vm.call("ext.flutter.timeDilation", isolateId=isolate), 200, warm=200)
+    report("List a typical screen", ms(agent.screen, 100, warm=100), bare, f"bare call ({bare:.2f} ms)", 8)
+    for name, button, what in (("counter", "Add", "no ink"), ("typical", "Save", "ink splash")):
+        stage.show(name)
+        took = ms(lambda: agent.tap(text=button), 20, warm=10, before=lambda: time.sleep(0.1))  # noqa: B023
+        report(f"Tap and know the result, {what}", took, FRAME, "frame", 4)
+    stage.show("typical")
+    report("Screenshot", ms(agent.take_screenshots, 10, warm=2), FRAME, "frame", 6)
+    for row, most in ((100, 1), (1500, 5)):
+        took = ms(lambda: agent.scroll_to(text=f"Row {row}"), 3, before=lambda: stage.show("tiles"))  # noqa: B023
+        report(f"Scroll to ListTile {row}", took, 1000, "second", most)
+    lists = []
+    for count in (200, 2000):
+        stage.show("grid", count)
+        lists.append(ms(lambda: agent.screen(limit=2000), 15, warm=5))
+    report("List 2,000 controls", lists[1], lists[0], f"200 controls ({lists[0]:.0f} ms)", 12)
+
+    def run(*command):
+        return ms(lambda: subprocess.run(command, check=True, capture_output=True), 15, warm=1)
+
+    stage.show("typical")
+    python = run(sys.executable, "-c", "import asyncio, json")
+    for args in (["get-interactive-elements"], ["tap", "--text", "Save"]):
+        took = run(BIN / "marionette", "--uri", stage.uri, *args)
+        report(f"CLI {args[0]}", took, python, f"Python's start ({python:.0f} ms)", 3)
+
+
+def idle(stage, agent):
+    def frame_time(argument=""):
+        stage.show("timed", argument)
+        time.sleep(2)
+        return statistics.median(map(int, stage.events)) / 1000
+
+    frame_time("first"), frame_time()
+    connected, alone = [], []
+    for _ in range(5):
+        connected.append(frame_time())
+        agent.disconnect()
+        alone.append(frame_time())
+        agent.connect(uri=stage.uri)
+    floor = statistics.median(alone)
+    report("The app's frame, connected and idle", statistics.median(connected), floor, f"alone ({floor:.2f} ms)", 1.1)
+
+
+def memory(stage, agent):
+    server = next(child for child in psutil.Process().children() if "marionette_mcp" in " ".join(child.cmdline()))
+    print("Actions  Log lines  Server RSS  App heap")
+    for done in range(1, 11):
+        for _ in range(10):
+            stage.show("logs", 1000)
+            agent.tap(text="Flood")
+            stage.show("counter")
+            for _ in range(99):
+                agent.tap(text="Add")
+        sizes = server.memory_info().rss, stage.vm.heap()[0]
+        print(f"{done * 1000:>7}{done * 10000:>11}{sizes[0] / 1e6:>9.0f} MB{sizes[1] / 1e6:>7.1f} MB", flush=True)
+
+
+def main():
+    parts = {part.__name__: part for part in (speed, idle, memory)}
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=parts, help="by default, all; memory takes about six minutes")
+    wanted = parser.parse_args().part
+    for name, part in parts.items():
+        if wanted in (name, None):
+            with Stage("lib/main.dart") as stage, Agent() as agent:
+                agent.connect(uri=stage.uri)
+                part(stage, agent)
+
+
+if __name__ == "__main__":
+    main()
