@@ -1,6 +1,7 @@
 """Measures over MCP, and prints each figure beside a floor from the same run."""
 
 import argparse
+import compileall
 import statistics
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import time
 
 import psutil
 
-from tests.support import BIN
+from tests.support import BIN, ROOT
 from tests.support.agent import Agent
 from tests.support.stage import Stage
 
@@ -32,14 +33,25 @@ def report(work, took, floor, unit, most):
     print(f"{work:<40}{took:>9.1f} ms {ratio:>6.2f} × {unit:<28}at most {most:<5g}{verdict}", flush=True)
 
 
+async def listing_ms(client):
+    """On the client's own thread, since handing a call over to it would add a bare call's time."""
+    taken = []
+    for _ in range(400):
+        began = time.perf_counter()
+        assert not (await client.call_tool("get_interactive_elements", {})).is_error
+        taken.append((time.perf_counter() - began) * 1000)
+    return statistics.median(taken[200:])
+
+
 def speed(stage, agent):
     isolate = stage.vm.isolate
     stage.show("typical")
     bare = ms(lambda: stage.vm.call("ext.flutter.timeDilation", isolateId=isolate), 200, warm=200)
-    report("List a typical screen", ms(agent.screen, 100, warm=100), bare, f"bare call ({bare:.2f} ms)", 8)
+    took = agent.portal.call(listing_ms, agent.client)
+    report("List a typical screen", took, bare, f"bare call ({bare:.2f} ms)", 8)
     for name, button, what in (("counter", "Add", "no ink"), ("typical", "Save", "ink splash")):
         stage.show(name)
-        took = ms(lambda: agent.tap(text=button), 20, warm=10, before=lambda: time.sleep(0.1))  # noqa: B023
+        took = ms(lambda: agent.tap(text=button), 10, warm=5, before=lambda: time.sleep(1))  # noqa: B023
         report(f"Tap and know the result, {what}", took, FRAME, "frame", 4)
     stage.show("typical")
     report("Screenshot", ms(agent.take_screenshots, 10, warm=2), FRAME, "frame", 6)
@@ -53,12 +65,16 @@ def speed(stage, agent):
     report("List 2,000 controls", lists[1], lists[0], f"200 controls ({lists[0]:.0f} ms)", 12)
 
     def run(*command):
-        return ms(lambda: subprocess.run(command, check=True, capture_output=True), 15, warm=1)
+        return ms(lambda: subprocess.run(command, check=True, capture_output=True))
 
-    stage.show("typical")
-    python = run(sys.executable, "-c", "import asyncio, json")
-    for args in (["get-interactive-elements"], ["tap", "--text", "Save"]):
-        took = run(BIN / "marionette", "--uri", stage.uri, *args)
+    compileall.compile_dir(ROOT / "src", quiet=1)  # As an installation does.
+    for args, name in ((["get-interactive-elements"], "typical"), (["tap", "--text", "Add"], "counter")):
+        stage.show(name)
+        pairs = [
+            (run(sys.executable, "-c", "import asyncio, json"), run(BIN / "marionette", "--uri", stage.uri, *args))
+            for _ in range(20)
+        ]
+        python, took = map(statistics.median, zip(*pairs, strict=True))
         report(f"CLI {args[0]}", took, python, f"Python's start ({python:.0f} ms)", 3)
 
 

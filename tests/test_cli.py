@@ -40,6 +40,8 @@ def test_refs_logs_and_steps_last_from_one_command_to_the_next(stage, run, tmp_p
     run("tap", "--text", "Print")
     assert 'Log: "printed"' in run("get-logs")
     assert run("get-logs") == "No new log lines.\n"
+    assert "in a callback" in run("tap", "--text", "Throw")
+    assert "Error" not in run("tap", "--text", "Print")
 
 
 def test_flags_of_points_and_files(stage, run, tmp_path):
@@ -59,6 +61,9 @@ def test_exit_codes(stage, run):
     assert "Not tapped" in run("tap", "--text", "Nothing", "--timeout", 0, status=1)
     assert "Pass both --x and --y" in run("tap", "--x", 1, status=2)
     assert json.loads(run("--json", "tap", status=2))["exit_code"] == 2
+    stage.show("faults")
+    assert "The input was sent" in run("tap", "--text", "Break", status=4)
+    stage.vm.on_isolate("resume")
     assert "auth code" in marionette("--uri", stage.uri.replace("=/ws", "x=/ws"), "get-logs", status=3)
 
 

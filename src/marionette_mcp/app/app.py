@@ -80,9 +80,12 @@ class App:
             await self.refresh_extensions()
             self.link.listeners.append(self._on_event)
 
-    async def hear(self) -> None:
-        """Subscribes to the app's output. Its history comes first, so a command that only looks does without."""
-        await self.link.listen(*journal.STREAMS)
+    async def hear(self, *, errors: bool = True) -> None:
+        """Subscribes to the app's output. Its history comes first, so a command that only looks does without.
+
+        The stream with the `errors` also has an event for each frame ever drawn, which is slow to replay.
+        """
+        await self.link.listen(*(s for s in journal.STREAMS if errors or s != "Extension"))
 
     def hand_over(self) -> None:
         """Leaves what has been learnt to the next command of the command line."""
@@ -128,7 +131,8 @@ class App:
             self._driver = published.Published(self.link, why)
         else:
             await self._wire.greet()
-        await self.network.start()
+        if self.memory.isolate != isolate:
+            await self.network.start()
         if self.memory.isolate not in (None, isolate) and self.memory.since_restart():
             self.memory.record(memory.RESTART, {})
         self.memory.isolate = isolate

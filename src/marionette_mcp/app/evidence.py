@@ -34,8 +34,10 @@ async def side_effects(app: App, reply: Json, started: int) -> list[str]:
     The failures among them are also put into `reply`.
     """
     told = app.memory.errors_told
+    if not told or reply.get("lastPosted", 0) >= min(started, told + 1):
+        await app.hear()
     lines = await app.journal.since(min(started, told + 1))
-    app.memory.errors_told = max([told, *(line.time for line in lines)])
+    app.memory.errors_told = max([told, reply.get("lastPosted", 1), *(line.time for line in lines)])
     earlier = [line for line in lines if line.time < started and line.is_failure]
     failures = [line for line in lines if line.time >= started and line.is_failure]
     logs = [line for line in lines if line.time >= started and not line.is_failure]

@@ -62,6 +62,9 @@ class Link:
             if isinstance(result, BaseException) and not isinstance(result, RpcError):
                 raise result
 
+    def hears(self, stream: str) -> bool:
+        return stream in self._streams
+
     async def find_isolate(self) -> str:
         """Waits until the app has drawn its first frame, and returns the isolate that did."""
         began = time.monotonic()
@@ -90,18 +93,19 @@ class Link:
         await self.check()
         if _FIRST_FRAME_SENT not in self.extensions:
             return None
+        drawn = self.send(_FIRST_FRAME_SENT)
         if not self.project.entry:
             self.project = await Project.of(self.vm, isolate)
-        if patient and (await self.call(_FIRST_FRAME_SENT)).get("enabled") != "true":
-            return None
-        return self.isolate
+        return self.isolate if (await self.result_of(drawn)).get("enabled") == "true" or not patient else None
 
     def send(self, extension: str, params: Json | None = None) -> asyncio.Future[Json]:
         return self.vm.send(extension, {**(params or {}), "isolateId": self.isolate})
 
     async def call(self, extension: str, params: Json | None = None, timeout: float = SILENCE) -> Json:
         """Calls a service extension, and fails as soon as the app is seen to be unable to answer."""
-        answer = self.send(extension, params)
+        return await self.result_of(self.send(extension, params), timeout)
+
+    async def result_of(self, answer: asyncio.Future[Json], timeout: float = SILENCE) -> Json:
         try:
             if await self.wait(answer, timeout):
                 return answer.result()

@@ -71,12 +71,12 @@ class Wire:
         try:
             await self._hold(answer, name, args.get("timeout", 0) + OVERRUN)
         except Interrupted as cause:
-            # A connection that is lost may have taken the news of the first input with it.
+            is_sure = not args.get("acts") or await self._has_heard_all()
             if self._acting[name]:
                 raise OutcomeUnknown(
                     f"The input was sent, but then {cause.clause}, so its effect is not known. {cause.advice}"
                 ) from None
-            if self._link.vm.closed and args.get("acts"):
+            if not is_sure:
                 raise OutcomeUnknown(f"It is not known whether this was done: {cause.clause}. {cause.advice}") from None
             raise NotDone(cause) from None
         finally:
@@ -86,6 +86,16 @@ class Wire:
         reply = answer.result()
         self._set_clock(reply)
         return reply
+
+    async def _has_heard_all(self) -> bool:
+        """Whether news of a first input would have reached us. A lost connection may have taken it along."""
+        if not self._link.hears("Extension"):
+            try:
+                for event in (await self._link.vm.call("getStreamHistory", {"stream": "Extension"}))["history"]:
+                    self._on_event("Extension", event)
+            except MarionetteError:
+                return False
+        return not self._link.vm.closed
 
     async def _hold(self, answer: asyncio.Future[Json], name: str, limit: float) -> None:
         """Renews the lease until the answer comes. A renewal that goes unanswered shows that the app is stuck."""

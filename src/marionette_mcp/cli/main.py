@@ -1,5 +1,6 @@
 """`marionette` and `marionette_mcp`. A command's module is imported only when it is used, to keep each call quick."""
 
+import gc
 import importlib
 import io
 import sys
@@ -72,7 +73,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    group(prog_name="marionette")
+    # A command is over in a moment, of which collecting garbage among its imports would take a tenth.
+    gc.set_threshold(100_000)
+    try:
+        group(prog_name="marionette")
+    finally:
+        gc.freeze()
 
 
 def serve() -> None:

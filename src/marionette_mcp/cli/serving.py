@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import secrets
 import sys
@@ -25,6 +26,7 @@ def mcp(options: Options, http: bool, port: int, no_evaluate: bool, no_attach: b
     from marionette_mcp.app.session import Session
     from marionette_mcp.server import serve_stdio
 
+    gc.set_threshold(2000)  # Unlike the other commands, this one stays.
     attach = not (no_attach or options.no_attach)
     session = Session(Settings(attach=attach, evaluate=not no_evaluate, connect_timeout=options.timeout))
     if not http:

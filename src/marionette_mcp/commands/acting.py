@@ -9,7 +9,7 @@ from marionette_mcp.commands.params import TARGET, Param
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.text import Json, one_line
 
-_PRIVATE = ("secrets", "lastRef", "now", "started", "mark", "committed", "field", "secret", "heading")
+_PRIVATE = ("secrets", "lastRef", "lastPosted", "now", "started", "mark", "committed", "field", "secret", "heading")
 
 
 def public(reply: Json) -> Json:
@@ -27,7 +27,7 @@ def action(name: str, failure: str, description: str, *params: Param, rule: Call
 
 async def act(call: Call, failure: str, args: Json) -> Reply:
     app = call.app
-    await app.hear()
+    await app.hear(errors=False)
     try:
         reply = await app.request(call.command.name, {**args, "acts": call.command.effect != "reads"})
     except Refused as refusal:

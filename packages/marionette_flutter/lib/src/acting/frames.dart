@@ -14,6 +14,9 @@ abstract final class Frames {
   /// Whether a frame had to be forced out of a hidden app during this call.
   static bool wereSuspended = false;
 
+  /// How many animations were running when our last frame had been painted.
+  static int animations = 0;
+
   static Zone? _appZone;
   static final _sinceLast = Stopwatch();
   static Future<void>? _next;
@@ -75,6 +78,7 @@ abstract final class Frames {
           _appZone = Zone.current;
           _stalled = false;
         }
+        animations = _binding.transientCallbackCount;
         done.complete();
       })
       ..scheduleForcedFrame();

@@ -1,3 +1,7 @@
+import 'dart:math';
+
+import 'package:flutter/scheduler.dart';
+
 import '../reading/screen.dart';
 import '../reading/snapshot.dart';
 import '../service/call.dart';
@@ -25,7 +29,7 @@ Future<Settled> settle(
 }) async {
   final clock = Stopwatch()..start();
   var lastMotion = Duration.zero;
-  var quietFrames = 0;
+  var animations = 0;
   Snapshot? previous;
   await call.sleep();
   while (true) {
@@ -38,16 +42,23 @@ Future<Settled> settle(
       if (previous != null) ...now.movedIn(previous),
       if (now.layout != previous?.layout) _layout,
     };
-    final calm = previous != null && changing.every(_restless.contains);
-    quietFrames = calm ? quietFrames + 1 : 0;
+    // An animation's first frame shows no movement.
+    final justBegun =
+        max(
+          Frames.animations,
+          SchedulerBinding.instance.transientCallbackCount,
+        ) >
+        animations;
+    animations = Frames.animations;
+    final calm =
+        previous != null && !justBegun && changing.every(_restless.contains);
     if (previous != null) now.moving = changing;
     previous = now;
 
     final inMotion = screen.inTransition || screen.isScrolling;
     if (inMotion) lastMotion = clock.elapsed;
     if (!Frames.pending) _restless.clear();
-    // Two quiet frames, because an animation's first one shows no movement.
-    final still = !inMotion && (!Frames.pending || quietFrames >= 2);
+    final still = !inMotion && (!Frames.pending || calm);
     final awaited =
         before != null && clock.elapsed < grace && !now.differsFrom(before);
     if (still && !awaited) {

@@ -11,6 +11,8 @@ class Source {
     r'pub-cache/|/Pub/Cache/|/hosted/[^/]+/[^/]+-\d[^/]*/lib/',
   );
   static final _known = <int, Source>{};
+  static final _ofWidget = Expando<Source>();
+  static final _unknown = Source._('', 0, 0);
 
   /// Whether this build records locations. Profile builds do not.
   static final bool tracked =
@@ -18,6 +20,11 @@ class Source {
 
   static Source? of(Widget widget) {
     if (!tracked) return null;
+    final source = _ofWidget[widget] ??= _lookUp(widget) ?? _unknown;
+    return identical(source, _unknown) ? null : source;
+  }
+
+  static Source? _lookUp(Widget widget) {
     // The inspector's serialiser is the one public way to a location. A new
     // delegate each time, because it keeps the nodes that it is shown.
     final facts = InspectorSerializationDelegate(

@@ -14,14 +14,19 @@ import 'traits.dart';
 class Walk {
   /// With [deep], it also enters what is offstage or transparent, to explain
   /// why a target is not on screen.
-  Walk(this._configuration, {this.deep = false}) {
+  Walk(this._configuration, {this.deep = false})
+    : _isConfigured =
+          (_configuration.extractText ??
+              _configuration.isInteractiveWidget ??
+              _configuration.shouldStopTraversal) !=
+          null {
     if (WidgetsBinding.instance.rootElement case final root?) {
-      _visit(root, null, null);
+      _visit(root, null, null, null);
     }
   }
 
   final MarionetteConfiguration _configuration;
-  final bool deep;
+  final bool deep, _isConfigured;
 
   final spots = <Spot>[];
 
@@ -50,76 +55,90 @@ class Walk {
   /// Set below a widget whose descendants are not to be read.
   bool _sealed = false;
 
-  Spot? _visit(Element element, Spot? parent, Place? above, [Spot? hiddenBy]) {
+  /// It runs for every element, so it makes no closure where there is one child.
+  void _visit(Element element, Spot? parent, Place? above, Spot? hiddenBy) {
+    if (hiddenBy != null && !deep) return;
     Place? place;
     if (element is RenderObjectElement) {
       final object = element.renderObject;
       if (object is RenderView) {
-        if (object.child == null) return null;
+        if (object.child == null) return;
         views.add(object);
         place = Place.root(object);
       } else if (above == null) {
-        return null;
+        return;
       } else if (object.parent != above.object) {
         _portals.add(element);
-        return null;
+        return;
       } else {
-        Spot hider() => parent!.upwards.firstWhere((s) => s.place == above);
-        if (!above.object.paintsChild(object)) hiddenBy ??= hider();
-        if (hiddenBy != null && !deep) return null;
         place = above.of(object);
-        if (place == null) return null;
-        if (place.opacity < 0.02) hiddenBy ??= hider();
+        if (place == null) return;
+        if (place.opacity < 0.02 || !above.object.paintsChild(object)) {
+          if (!deep) return;
+          hiddenBy ??= _spotAt(above, parent!);
+        }
         layout += place.size.width + place.size.height * 3;
       }
     }
-    if (hiddenBy != null && !deep) return null;
 
     final spot = Spot(element, parent, spots.length)..place = place;
     spot.hiddenBy ??= hiddenBy;
     spots.add(spot);
     final wasSealed = _sealed;
     if (!wasSealed) _read(spot);
-    if (!_sealed || place == null) _visitChildren(spot, place ?? above);
+    if (element is ComponentElement) {
+      // ignore: invalid_use_of_protected_member
+      if (element.renderObjectAttachingChild case final child?) {
+        _visit(child, spot, above, _isInvisible(spot.widget) ? spot : null);
+      }
+    } else if (!_sealed || place == null) {
+      _visitChildren(spot, place ?? above);
+    }
     _sealed = wasSealed;
     if (place == null) spot.hiddenBy ??= spot.firstChild?.hiddenBy;
     spot
       ..end = spots.length - 1
       ..place ??= spot.firstChild?.place;
-    return spot;
+    parent
+      ?..firstChild ??= spot
+      ..children += 1
+      ..contents += spot.contents;
   }
 
+  static Spot _spotAt(Place place, Spot from) =>
+      from.upwards.firstWhere((spot) => spot.place == place);
+
+  static bool _isInvisible(Widget widget) =>
+      (widget is Visibility && !widget.visible && widget.maintainState) ||
+      (widget is SliverVisibility && !widget.visible && widget.maintainState);
+
   void _visitChildren(Spot spot, Place? above) {
-    final Spot(:element, :widget) = spot;
-    final invisible =
-        (widget is Visibility && !widget.visible && widget.maintainState) ||
-        (widget is SliverVisibility && !widget.visible && widget.maintainState);
-
-    void visit(Element element, [Spot? hiddenBy]) {
-      final child = _visit(element, spot, above, invisible ? spot : hiddenBy);
-      if (child != null) {
-        spot.firstChild ??= child;
-        spot.children++;
-        spot.contents += child.contents;
-      }
-      if (_portals.isEmpty || spot.place == null) return;
-      final object = spot.place!.object;
-      final next = _portals.indexWhere((p) => p.renderObject!.parent == object);
-      if (next >= 0) visit(_portals.removeAt(next));
-    }
-
+    final element = spot.element;
+    final object = spot.place?.object;
     // Of those that keep children offstage, only overlays and indexed stacks
     // hide them for good. What a list holds off screen can be scrolled to.
-    final object = spot.place?.object;
-    if (element is! MultiChildRenderObjectElement ||
-        object is RenderFlex ||
-        object is RenderAbstractViewport ||
-        object is RenderSliver) {
-      element.visitChildren(visit);
-    } else {
-      final onstage = _onstageIn(element);
-      element.visitChildren((e) => visit(e, onstage.contains(e) ? null : spot));
-    }
+    final onstage =
+        element is! MultiChildRenderObjectElement ||
+                object is RenderFlex ||
+                object is RenderAbstractViewport ||
+                object is RenderSliver
+            ? null
+            : _onstageIn(element);
+    element.visitChildren((child) {
+      _visit(
+        child,
+        spot,
+        above,
+        onstage?.contains(child) ?? true ? null : spot,
+      );
+      while (object != null && _portals.isNotEmpty) {
+        final next = _portals.indexWhere(
+          (p) => p.renderObject!.parent == object,
+        );
+        if (next < 0) break;
+        _visit(_portals.removeAt(next), spot, above, null);
+      }
+    });
   }
 
   /// A layout that measures children without painting them, as a drop-down
@@ -157,7 +176,7 @@ class Walk {
     if (identical(element, _focus?.context) && _focus is! FocusScopeNode) {
       focused = spot;
     }
-    _configure(spot);
+    if (_isConfigured) _configure(spot);
     if (spot.traits case final traits?) {
       described.add(spot);
       if (traits.gestures != null || traits.takesText) spot.contents++;

@@ -18,8 +18,17 @@ FlutterExceptionHandler? _flutterHook;
 ErrorCallback? _asyncHook;
 WeakReference<FlutterErrorDetails>? _lastDetails;
 
+/// When the last error or line was sent, in ms. It lets a server that has not
+/// been listening know whether there is anything to catch up on.
+int? lastPosted;
+
+void _send(String kind, Json data) {
+  postEvent(kind, data);
+  lastPosted = DateTime.now().millisecondsSinceEpoch;
+}
+
 void postLine(String line) =>
-    postEvent('marionette.log', {'text': cut(line, _longestLine)});
+    _send('marionette.log', {'text': cut(line, _longestLine)});
 
 /// Listens in on Flutter's errors, which still go where they went before.
 /// Repeated for each call, since the app may have set a handler since.
@@ -65,7 +74,7 @@ void _post(String Function() text, StackTrace? stack, Source? Function() at) {
   // The app's handler may pass the error on to `FlutterError.reportError`.
   if (_insideAsyncHook) return;
   try {
-    postEvent(
+    _send(
       'marionette.error',
       compact({
         'text': cut(text(), _longestLine),

@@ -99,6 +99,7 @@ Future<ServiceExtensionResponse> _serve(
     'started': started,
     'now': nowMs,
     'lastRef': Refs.last,
+    'lastPosted': lastPosted,
     'secrets': Screen.secrets,
     'notes': [
       ...Screen.problems,
