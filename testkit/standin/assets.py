@@ -7,6 +7,7 @@ import struct
 import subprocess
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from . import ENGINE, SDK
 from .pub import pubspec
@@ -17,10 +18,11 @@ SYSTEM_FAMILIES = ["Roboto", "CupertinoSystemText", "CupertinoSystemDisplay", ".
 
 def build(packages: dict[str, Path], folder: Path, *, system_fonts: bool) -> Path:
     def copy(source: Path, key: str) -> str:
-        (folder / key).parent.mkdir(parents=True, exist_ok=True)
+        target = folder / quote(key, safe="/@+,()&=")
+        target.parent.mkdir(parents=True, exist_ok=True)
         # Another run of this project may have the file mapped.
-        if not (folder / key).exists() or not filecmp.cmp(source, folder / key):
-            shutil.copy2(source, folder / key)
+        if not target.exists() or not filecmp.cmp(source, target):
+            shutil.copy2(source, target)
         return key
 
     material = SDK / "bin/cache/artifacts/material_fonts"

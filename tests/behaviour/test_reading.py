@@ -74,6 +74,15 @@ def test_within_and_bounds(scene, agent):
     assert re.search(r"at 0,0 800×\d+$", agent.screen(bounds=True).line("card-Chess"))
 
 
+@plain
+def test_a_bar_over_the_body_comes_first_and_pictures_tell_nameless_controls_apart(scene):
+    assert things(scene("layers")) == [
+        'Text, text: "Title"',
+        'GestureDetector, image: "pear.png"',
+        "GestureDetector, icon: ownHeart",
+    ]
+
+
 def test_the_counter_template(scene, agent):
     assert things(scene("template"))[-1] == 'FloatingActionButton, text: "Increment"'
     assert agent.tap(text="Increment").line("~ ", 'text: "1"')
@@ -141,6 +150,7 @@ def test_cupertino_controls_show_their_state(scene, stage, agent):
         'CupertinoSlider, value: "50%"',
         'CupertinoSlidingSegmentedControl<String>, text: "Map", selected',
         'CupertinoSlidingSegmentedControl<String>, text: "List"',
+        'CupertinoContextMenu, text: "Photo"',
         'CupertinoTextField, text: "City", value: ""',
         'CupertinoSearchTextField, text: "Search", value: ""',
         'CupertinoTabBar, text: "Start", selected',
@@ -169,6 +179,10 @@ def test_tabs_menus_and_drawers(scene, stage, agent):
     ]
     agent.tap(text="Settings")
     assert stage.events == ["section=1", "archive", "settings"]
+
+
+def test_a_tab_with_no_caption_shows_its_icon(scene):
+    assert things(scene("bare tabs"))[1] == 'BottomNavigationBar, icon: star, text: "Tab 2 of 2"'
 
 
 def test_drop_downs_pickers_and_snack_bars(scene, stage, agent):

@@ -61,7 +61,7 @@ class App:
 
     @property
     def listing(self) -> Listing:
-        return Listing(self.link.project.flutter)
+        return Listing(self.link.project)
 
     @property
     def limits(self) -> str | None:

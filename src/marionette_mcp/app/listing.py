@@ -1,8 +1,7 @@
 """Screens and their differences, as text for a model to read. The app's own text is always quoted."""
 
-from pathlib import Path
-
 from marionette_mcp.flutter import icons
+from marionette_mcp.flutter.project import Project
 from marionette_mcp.text import Json, bare, count, one_line, quote
 
 # Clients cut or file away longer replies.
@@ -10,14 +9,14 @@ MOST_CHARACTERS = 40_000
 
 
 class Listing:
-    def __init__(self, sdk: Path | None) -> None:
-        self._sdk = sdk
+    def __init__(self, project: Project) -> None:
+        self._project = project
 
     def line(self, entry: Json) -> str:
         parts = [f"Type: {one_line(entry.get('type', '?'))}"]
-        if "icon" in entry and (icon := icons.name_of(self._sdk, *entry["icon"])):
+        if "icon" in entry and (icon := icons.name_of(self._project, *entry["icon"])):
             parts.append(f"icon: {icon}")
-        for name in ("text", "label", "tooltip", "hint", "value", "hidden", "key", "identifier", "error"):
+        for name in ("image", "text", "label", "tooltip", "hint", "value", "hidden", "key", "identifier", "error"):
             if name == "hidden" and name in entry:
                 parts.append(f"value: {count(entry[name], 'hidden character')}")
             elif name in entry:
@@ -50,7 +49,7 @@ class Listing:
         if left := screen.get("cut", 0) + len(screen["lines"]) - len(lines) + 1:
             lines.append(f"… and {left} more. Narrow the listing with within or query.")
         elif not screen["lines"]:
-            lines.append("Nothing to list.")
+            lines.append("Nothing to list." if screen.get("sizes") else "The app has not drawn anything yet.")
         return "\n".join(lines)
 
     def changes(self, changes: Json) -> list[str]:

@@ -64,7 +64,9 @@ class Target {
     found.removeWhere((e) => found.any((f) => _above(f).contains(e)));
     if (within != null) {
       final anchor = Target(any: within).find().firstOrNull;
-      final scopes = [if (anchor != null) ...[anchor, ..._above(anchor)]];
+      final scopes = [
+        if (anchor != null) ...[anchor, ..._above(anchor)],
+      ];
       found =
           scopes
               .takeWhile((scope) => scope == anchor || !_isList(scope))
@@ -198,7 +200,8 @@ class User {
     required int ms,
   }) async {
     final view = tester.view.physicalSize / tester.view.devicePixelRatio;
-    final far = distance ?? 0.6 * (direction.dx == 0 ? view.height : view.width);
+    final far =
+        distance ?? 0.6 * (direction.dx == 0 ? view.height : view.width);
     await tester.timedDragFrom(
       await _aim(target),
       direction * far / direction.distance,
@@ -247,7 +250,10 @@ class User {
       for (var i = 0; i < 5000 && !found(); i++) {
         if (position.extentAfter < 1) await tester.pump(_frame * 40);
         if (position.extentAfter < 1) break;
-        position.jumpTo(position.pixels + position.extentInside.clamp(1, position.extentAfter));
+        position.jumpTo(
+          position.pixels +
+              position.extentInside.clamp(1, position.extentAfter),
+        );
         await tester.pump();
       }
       if (!found()) position.jumpTo(origin);
@@ -412,7 +418,8 @@ Iterable<String> _namesOf(Widget widget) => switch (widget) {
 List<String> _linksIn(InlineSpan root) {
   final links = <String>[];
   root.visitChildren((span) {
-    if (span case TextSpan(:final text?, recognizer: _?)) links.add(text.trim());
+    if (span case TextSpan(:final text?, recognizer: _?))
+      links.add(text.trim());
     return true;
   });
   return links;
@@ -463,17 +470,19 @@ Iterable<Element> _family(Element e) => [e, ..._above(e), ..._below(e)];
 
 bool _isIn(Element e, Element scope) => e == scope || _above(e).contains(scope);
 
-bool _isList(Element e) => e.widget is Scrollable || e.renderObject is RenderSliver;
+bool _isList(Element e) =>
+    e.widget is Scrollable || e.renderObject is RenderSliver;
 
 bool _detects(Element e) =>
     e.widget is GestureDetector ||
     (e.widget is RawGestureDetector && e.widget.key is! GlobalKey);
 
 /// The ancestors of an element that are not much taller than it.
-Iterable<Element> _around(Element element) => [element]
-    .followedBy(_above(element))
-    .takeWhile((e) => e == element || !_isList(e))
-    .takeWhile((e) => _rect(e).height <= _rect(element).height + 120);
+Iterable<Element> _around(Element element) =>
+    [element]
+        .followedBy(_above(element))
+        .takeWhile((e) => e == element || !_isList(e))
+        .takeWhile((e) => _rect(e).height <= _rect(element).height + 120);
 
 /// The detector that an element is the face of, or wraps.
 Element? _control(Element element) {
@@ -493,12 +502,13 @@ Element _labelled(Element label) {
   return takesLabel ? control : label;
 }
 
-EditableTextState? _fieldOf(Element element) => _around(element)
-    .map((e) => _below(e).whereType<StatefulElement>().map((s) => s.state))
-    .map((states) => states.whereType<EditableTextState>())
-    .where((fields) => fields.isNotEmpty)
-    .firstOrNull
-    ?.first;
+EditableTextState? _fieldOf(Element element) =>
+    _around(element)
+        .map((e) => _below(e).whereType<StatefulElement>().map((s) => s.state))
+        .map((states) => states.whereType<EditableTextState>())
+        .where((fields) => fields.isNotEmpty)
+        .firstOrNull
+        ?.first;
 
 /// The semantics that the control at an element declares.
 Iterable<SemanticsProperties> _declared(Element element) {

@@ -1,19 +1,35 @@
-"""Names for the glyphs of Flutter's icon fonts, so that a button with no label can still be told apart."""
+"""Names for the glyphs of icon fonts, so that a button with no label can still be told apart."""
 
 import functools
 import re
 from pathlib import Path
 
-_DECLARED_IN = {"MaterialIcons": "material/icons.dart", "CupertinoIcons": "cupertino/icons.dart"}
+from marionette_mcp.flutter.project import Project, path_of
+from marionette_mcp.flutter.sdk import packages_of
+
+_FLUTTERS_OWN = {"MaterialIcons": "material/icons.dart", "CupertinoIcons": "cupertino/icons.dart"}
+_DECLARATION = re.compile(r"\b(\w+) =\s+(?:const )?(?:\w*Icon\w*\(\s*){1,2}0x([0-9a-fA-F]+)")
+MOST_FILES = 2000
 
 
-def name_of(sdk: Path | None, family: str | None, glyph: str) -> str | None:
-    file = _DECLARED_IN.get((family or "").rpartition("/")[2])
-    return _names(sdk / "packages/flutter/lib/src" / file).get(ord(glyph[0])) if sdk and file else None
+def name_of(project: Project, family: str | None, glyph: str) -> str | None:
+    return _names(project, family or "").get(ord(glyph[0]))
 
 
-@functools.lru_cache(maxsize=4)
-def _names(file: Path) -> dict[int, str]:
-    source = file.read_text(encoding="utf-8") if file.is_file() else ""
-    declared = re.findall(r"IconData (\w+) = IconData\(\s*0x(\w+)", source)
-    return {int(point, 16): re.sub("_(outlined|rounded|sharp)$", "", name) for name, point in reversed(declared)}
+@functools.lru_cache(maxsize=16)
+def _names(project: Project, family: str) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for file in _sources(project, family)[:MOST_FILES]:
+        for name, point in _DECLARATION.findall(file.read_text(encoding="utf-8", errors="replace")):
+            names.setdefault(int(point, 16), re.sub("_(outlined|rounded|sharp)$", "", name))
+    return names
+
+
+def _sources(project: Project, family: str) -> list[Path]:
+    """Where a font's icons are declared: in Flutter, in the package that has the font, or in the app."""
+    if own := _FLUTTERS_OWN.get(family.rpartition("/")[2]):
+        return list(project.flutter.glob(f"packages/flutter/lib/src/{own}")) if project.flutter else []
+    root = project.root
+    if root and family.startswith("packages/"):
+        root = path_of(packages_of(root).get(family.split("/")[1], {}).get("rootUri", ""))
+    return sorted(root.glob("lib/**/*.dart")) if root else []

@@ -24,6 +24,7 @@ Future<Json> listScreen(Call call) async {
   bool mentions(Entry entry) => [
     ...entry.names,
     entry.type,
+    entry.image,
     entry.key,
     entry.identifier,
     if (!entry.secret) entry.value,

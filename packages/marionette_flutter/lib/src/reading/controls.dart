@@ -172,7 +172,7 @@ class _Draft {
     for (var spot = primary.firstChild; spot != null; spot = spot.firstChild) {
       if (!spot.authored) continue;
       final widget = spot.widget;
-      final plain = widget is Text || widget is Icon || widget is Image;
+      final plain = widget is Text || spot.contents == 0;
       return plain || widget is RenderObjectWidget ? entry.head : spot;
     }
     return entry.head;

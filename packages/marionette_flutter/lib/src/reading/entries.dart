@@ -10,6 +10,7 @@ import 'entry.dart';
 import 'fields.dart';
 import 'labels.dart';
 import 'paragraphs.dart';
+import 'pictures.dart';
 import 'place.dart';
 import 'source.dart';
 import 'spot.dart';
@@ -22,7 +23,8 @@ class Entries {
     _nest(controls);
     _walk.scrollers.forEach(_addScroller);
     _walk.paragraphs.forEach(_addParagraph);
-    for (final MapEntry(key: owner, value: text) in _clippedCaptions.entries) {
+    for (final MapEntry(key: owner, value: text) in _unseenCaptions.entries) {
+      if (owner.input != null) continue;
       if (owner.captions.isEmpty) owner.captions.add(text);
     }
     _walk.described.forEach(_addTraits);
@@ -40,6 +42,9 @@ class Entries {
     _walk.keyed.forEach(_addKey);
     all.sort((a, b) => a.core.order - b.core.order);
     final adopted = adoptLabels(all);
+    for (final control in controls) {
+      if (control.role == Role.control) findPicture(control, _walk.spots);
+    }
     all.removeWhere((entry) => adopted.contains(entry) || _isNoise(entry));
   }
 
@@ -54,8 +59,8 @@ class Entries {
   /// For each spot, the innermost control that it lies in.
   final List<Entry?> _holders;
 
-  /// Text that is clipped away still names a control that shows no other.
-  final _clippedCaptions = <Entry, String>{};
+  /// Clipped or transparent text still names a control that shows no other.
+  final _unseenCaptions = <Entry, String>{};
 
   Entry? holderOf(Spot spot) => _holders[spot.order];
 
@@ -118,18 +123,19 @@ class Entries {
     );
     final isAllLink = links.length == 1 && links.single.text == text;
     if (owner == null) {
-      if (!isAllLink) {
+      if (!isAllLink && !isTransparent(paragraph.text)) {
         _add(Role.text, spot)
           ..captions.add(text)
           ..paragraphs.add(spot);
       }
     } else if (spot.hiddenBy == owner.core.hiddenBy &&
         owner.captions.lastOrNull != text) {
-      if (spot.rect.showsIn(spot.place!.fixedClip)) {
+      if (spot.rect.showsIn(spot.place!.fixedClip) &&
+          !isTransparent(paragraph.text)) {
         owner.captions.add(text);
         owner.paragraphs.add(spot);
       } else {
-        _clippedCaptions[owner] ??= text;
+        _unseenCaptions[owner] ??= text;
       }
     }
     all.addAll(links..forEach((link) => link.parent = holderOf(spot)));
@@ -179,6 +185,7 @@ class Entries {
     // The framework's own labels, such as "Tab 1 of 3", only fill a gap.
     if (traits.label case final label?) {
       final wanted = entry.captions.isEmpty || _isAuthors(spot);
+      entry.hasAuthorsLabel |= _isAuthors(spot);
       wanted && entry.label == null
           ? entry.label = label
           : entry.aliases.add(label);

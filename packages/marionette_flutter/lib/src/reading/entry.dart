@@ -58,6 +58,9 @@ class Entry {
 
   String? label, tooltip, hint, value, error, key, identifier;
   TextSpan? icon;
+
+  /// The file name of its picture, if it has no other name.
+  String? image;
   final gestures = <Gesture>{};
   bool disabled = false, focused = false, busy = false, mixed = false;
   bool slider = false, header = false, readOnly = false, secret = false;
@@ -115,6 +118,12 @@ class Entry {
     return label ?? tooltip ?? hint;
   }
 
+  bool hasAuthorsLabel = false;
+
+  /// Whether it has more of a name than the framework's "Tab 2 of 5".
+  bool get isNamed =>
+      captions.isNotEmpty || hasAuthorsLabel || (tooltip ?? hint) != null;
+
   bool get _joinsValue => head.widget is Semantics && value != null && !secret;
 
   /// Every name that a `text` selector finds it by.
@@ -161,12 +170,13 @@ class Entry {
     final joined = _joinsValue && captions.isEmpty;
     final others = gestures.where((gesture) => gesture != Gesture.tap);
     final obvious = input != null || slider || checked != null;
-    final icon = text == null ? this.icon : null;
+    final icon = isNamed ? null : this.icon;
     return compact({
       'ref': ref,
       'type': type,
       'text': text == null ? null : cut(text, longest),
       'icon': icon == null ? null : [icon.style?.fontFamily, icon.text],
+      'image': icon == null && image != null ? cut(image!, 80) : null,
       'label': joined ? null : beside(label),
       'tooltip': beside(tooltip),
       'hint': beside(hint),

@@ -1,6 +1,8 @@
 import 'dart:math';
 import 'dart:ui';
 
+import 'package:flutter/foundation.dart';
+
 import 'spot.dart';
 
 /// Cuts a layout into lines, and lines into columns, wherever no box is in the
@@ -8,6 +10,7 @@ import 'spot.dart';
 List<T> inReadingOrder<T>(
   List<T> items,
   Spot Function(T item) spotOf, {
+  required double Function(T item) topOfContent,
   required bool rightToLeft,
 }) {
   (double, double) down(Rect rect) => (rect.top, rect.bottom);
@@ -38,7 +41,14 @@ List<T> inReadingOrder<T>(
     if (items.length < 2) return items;
     var parts = split(items, down);
     if (parts.length == 1) parts = split(items.toList(), along);
-    if (parts.length == 1 || depth == 8) return items;
+    if (parts.length == 1 || depth == 8) {
+      // Layers, such as a bar over a body, go by where their content begins.
+      mergeSort(
+        items,
+        compare: (a, b) => topOfContent(a).compareTo(topOfContent(b)),
+      );
+      return items;
+    }
     return [for (final part in parts) ...arrange(part, depth + 1)];
   }
 

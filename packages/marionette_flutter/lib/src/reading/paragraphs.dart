@@ -11,9 +11,6 @@ import 'walk.dart';
 
 /// The text as a person reads it, without placeholders and icons.
 String? readableText(InlineSpan span) {
-  final style = span.style;
-  final plain = span is TextSpan && span.children == null;
-  if (plain && style?.color?.a == 0 && style?.shadows == null) return null;
   final text = span.toPlainText(
     includeSemanticsLabels: false,
     includePlaceholders: false,
@@ -23,6 +20,12 @@ String? readableText(InlineSpan span) {
     String.fromCharCodes(text.runes.where((r) => !isPrivateUse(r))),
   );
 }
+
+bool isTransparent(InlineSpan span) =>
+    span is TextSpan &&
+    span.children == null &&
+    span.style?.color?.a == 0 &&
+    span.style?.shadows == null;
 
 /// An entry for each span with a recogniser. [boxes] measures glyphs in the
 /// coordinates of [spot].

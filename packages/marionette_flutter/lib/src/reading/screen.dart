@@ -116,7 +116,7 @@ class Screen {
         .takeWhile((inner) => inner.contents == spot.contents)
         .where((inner) => _isContent(inner) && !isWrapper(inner))
         .where((inner) => inner.firstChild?.authored ?? false);
-    return content.firstOrNull?.type ?? name;
+    return content.firstOrNull?.type ?? name ?? _kindOf(route);
   }();
 
   /// The dialog, sheet, menu or drawer that lies over the page.
@@ -125,7 +125,8 @@ class Screen {
         .map((entry) => entry.obstacle)
         .where((obstacle) => obstacle?.widget is BlockSemantics)
         .fold<Spot?>(null, (a, b) => a == null || b!.order > a.order ? b : a);
-    return barrier == null ? null : nameOfBarrier(barrier);
+    final isPage = barrier != null && _routeOf(barrier)?.$2 is PageRoute;
+    return barrier == null || isPage ? null : nameOfBarrier(barrier);
   }();
 
   /// What a modal barrier belongs to.
@@ -134,9 +135,12 @@ class Screen {
     final route = _routeOf(barrier)?.$2;
     if (route == null) return content ?? 'a modal barrier';
     if (route is PageRoute) return 'the page ${page ?? 'above it'}';
-    final kind = typeName(route).replaceAll(RegExp(r'^_|Route.*$|Modal'), '');
+    final kind = _kindOf(route);
     return content != null && content.contains(kind) ? content : kind;
   }
+
+  static String _kindOf(Route<Object?> route) =>
+      typeName(route).replaceAll(RegExp(r'^_|Route.*$|Modal'), '');
 
   /// The author's widget that a barrier sets apart.
   Spot? overBarrier(Spot barrier) => switch (_routeOf(barrier)) {

@@ -104,10 +104,18 @@ class Slot {
     final sorted = inReadingOrder(
       _children.toList(),
       (child) => child.spot!,
+      topOfContent: (child) => child._topOfContent,
       rightToLeft: rightToLeft,
     );
     _children.setAll(0, sorted);
   }
+
+  late final double _topOfContent = [
+    for (final entry in _entries)
+      if (entry.role != Role.scroller && entry.sight == Sight.shown)
+        entry.rect.top,
+    for (final child in _children) child._topOfContent,
+  ].fold(double.infinity, min);
 
   /// Notices elements that Flutter has reused for another row's data, which it
   /// does whenever rows have no keys of their own.

@@ -198,7 +198,13 @@ class Walk {
         surfaces.add(spot);
         final listens = (object.onPointerDown ?? object.onPointerUp) != null;
         if (listens && spot.parent!.widget is! RawGestureDetector) {
-          if (spot.authored) spot.traits = Traits()..gestures = {Gesture.tap};
+          // Further from the author's widget, it is Flutter's own plumbing.
+          final own = spot.upwards
+              .take(3)
+              .takeWhile((s) => s.traits == null && !s.isBoundary);
+          if (own.any((s) => s.authored)) {
+            spot.traits = Traits()..gestures = {Gesture.tap};
+          }
         }
       case RenderAbstractViewport():
         spot.isBoundary = true;

@@ -151,6 +151,15 @@ final Scenes controlScenes = {
         children: const {'Map': Text('Map'), 'List': Text('List')},
       ),
     ),
+    CupertinoContextMenu(
+      actions: [
+        CupertinoContextMenuAction(
+          onPressed: does('copy'),
+          child: const Text('Copy'),
+        ),
+      ],
+      child: const Text('Photo'),
+    ),
     CupertinoTextField(placeholder: 'City', onChanged: did),
     CupertinoSearchTextField(onChanged: did),
     told(
@@ -204,6 +213,14 @@ final Scenes controlScenes = {
         ),
       ),
     ),
+  ),
+  'bare tabs': () => BottomNavigationBar(
+    onTap: did,
+    showUnselectedLabels: false,
+    items: const [
+      BottomNavigationBarItem(icon: Icon(Icons.home), label: 'Start'),
+      BottomNavigationBarItem(icon: Icon(Icons.star), label: 'Stars'),
+    ],
   ),
   'menus': () => column([
     told(

@@ -6,6 +6,8 @@ import 'package:flutter/widgets.dart';
 import '../stage.dart';
 import 'kit.dart';
 
+const ownHeart = IconData(0xe801, fontFamily: 'Own');
+
 final Scenes readingScenes = {
   'kit': () => column([
     const KitField('Email'),
@@ -42,6 +44,27 @@ final Scenes readingScenes = {
       ),
     ),
   ]),
+  'layers': () => Stack(
+    children: [
+      ListView(
+        padding: const EdgeInsets.only(top: 100),
+        children: [
+          Row(
+            children: [
+              Stack(
+                children: [
+                  Image.asset('assets/pear.png', width: 50, height: 50),
+                  Positioned.fill(child: GestureDetector(onTap: does('pear'))),
+                ],
+              ),
+              GestureDetector(onTap: does('own'), child: const Icon(ownHeart)),
+            ],
+          ),
+        ],
+      ),
+      column([const Text('Title')]),
+    ],
+  ),
   'grid': () {
     final count = int.parse(argument), side = sqrt(count).ceil();
     return Column(
