@@ -17,7 +17,7 @@ def say(message: str) -> None:
 
 def need(*programs: str) -> None:
     """Installs the programs that are missing, from packages of the same names."""
-    missing = [name for name in programs if not shutil.which(name)]
+    missing = [name for name in programs if not (shutil.which(name) or shutil.which(name.capitalize()))]
     if not missing:
         return
     if not shutil.which("apt-get"):

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import av
@@ -42,6 +43,25 @@ def test_refs_logs_and_steps_last_from_one_command_to_the_next(stage, run, tmp_p
     assert run("get-logs") == "No new log lines.\n"
     assert "in a callback" in run("tap", "--text", "Throw")
     assert "Error" not in run("tap", "--text", "Print")
+
+
+def test_no_step_is_lost_over_many_commands_or_to_one_that_runs_meanwhile(stage, run):
+    stage.show("counter")
+    run("disconnect")
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(run, "wait-for", "--text", "Pad", "--timeout", 100)
+        for _ in range(12):
+            run("tap", "--text", "Add")
+        stage.show("pointers")
+        waiting.result()
+    assert "Saved 13 steps" in run("save-flow", "--path", "flow.yaml")
+
+
+def test_a_password_on_screen_is_kept_out_of_the_logs(galleries):
+    stage, agent = galleries("attached")
+    stage.show("password", "s3cret-word")
+    agent.tap(text="Leak")
+    assert "password is [hidden]" in marionette("--uri", stage.uri, "get-logs", "--all")
 
 
 def test_flags_of_points_and_files(stage, run, tmp_path):

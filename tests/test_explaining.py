@@ -101,7 +101,8 @@ def test_screenshots_crop_draw_refs_and_save(scene, agent):
     assert crop.getpixel((12, 12)) == BRAND
     assert picture(agent.take_screenshots(refs=True).images[0]).getpixel((501, 301)) == (0xD8, 0x1B, 0x60)
     assert max(picture(agent.take_screenshots(scale=4).images[0]).size) == 2000
-    assert not agent.take_screenshots(path="build/shot.png").images
+    assert not agent.take_screenshots(path="build/shot.png", overwrite=True).images
+    assert "Pass overwrite" in agent.fails("take_screenshots", path="build/shot.png")
     assert Image.open(GALLERY / "build/shot.png").size == (800, 600)
     assert "inside the project" in agent.fails("take_screenshots", path="../" * 12 + "shot.png")
 

@@ -24,7 +24,7 @@ import 'package:flutter/widgets.dart';
 import 'package:marionette_flutter/marionette_flutter.dart';
 
 void main() {
-  if (kDebugMode) MarionetteBinding.ensureInitialized();
+  if (!kReleaseMode) MarionetteBinding.ensureInitialized();
   runApp(const Text('Fresh', textDirection: TextDirection.ltr));
 }
 """

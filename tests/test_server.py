@@ -56,7 +56,7 @@ def test_the_list_suits_a_strict_client(tools):
     assert not re.search(r'"(oneOf|anyOf|allOf|\$ref)"|"type": \[', listed)
     assert tools["get_interactive_elements"].annotations.read_only_hint
     assert tools["evaluate"].annotations.destructive_hint
-    assert tools["tap"].annotations.destructive_hint is False
+    assert tools["tap"].annotations.read_only_hint is False
 
 
 @pytest.mark.on("binding")

@@ -13,7 +13,7 @@ import 'shop.dart';
 void main() {
   final shop = Shop();
   final navigator = GlobalKey<NavigatorState>();
-  if (kDebugMode) {
+  if (!kReleaseMode) {
     // Optional: the server attaches to an app without this line too.
     MarionetteBinding.ensureInitialized();
     registerAgentActions(shop, navigator);

@@ -32,7 +32,7 @@ _FIRST_WITHOUT_SESSIONS = "2026-07-28"
 _MOST_CLIENTS = 32
 _HINTS = {
     "reads": types.ToolAnnotations(read_only_hint=True),
-    "acts": types.ToolAnnotations(destructive_hint=False),
+    "acts": types.ToolAnnotations(read_only_hint=False),
     "destroys": types.ToolAnnotations(destructive_hint=True),
 }
 

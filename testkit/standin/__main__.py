@@ -34,7 +34,7 @@ def main() -> int:
     run.add_argument("--flavor")
     run.add_argument("--dart-define", action="append", default=[])
     run.add_argument("--vmservice-out-file", type=Path)
-    for flag in ("--machine", "--print-dtd", "--start-paused"):
+    for flag in ("--machine", "--print-dtd", "--start-paused", "--profile"):
         run.add_argument(flag, action="store_true")
     options = parser.parse_args()
 

@@ -16,13 +16,13 @@ from typing import Any
 
 from websockets.asyncio.client import connect
 
-from . import DART, ENGINE, PACKAGE_CONFIG, assets
+from . import DART, ENGINE, PACKAGE_CONFIG, aot, assets
 from .compiler import Compiler
 from .rpc import Json, Peer, RpcError
 
 APP_ID = "app"
 LISTENING = "The Dart VM service is listening on "
-# A program that opens a window on an asset folder. Setting it adds the device `linux`.
+# A program that opens a window. Setting it adds the device `linux`, for profile builds only.
 DESKTOP_RUNNER = os.environ.get("TESTKIT_DESKTOP_RUNNER")
 
 
@@ -44,6 +44,8 @@ class Runner:
         if self.options.device_id not in ("flutter-tester", *(["linux"] if DESKTOP_RUNNER else [])):
             wanted = self.options.device_id
             sys.exit(f"No supported devices found with name or id matching '{wanted}'." if wanted else "No devices.")
+        if self.options.profile != (self.options.device_id == "linux"):
+            sys.exit(f"{'Profile' if self.options.profile else 'Debug'} mode is not supported by {self.device}.")
         if not Path(self.options.target).exists():
             sys.exit(f'Target file "{self.options.target}" not found.')
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -61,16 +63,14 @@ class Runner:
     async def serve(self) -> int:
         options = self.options
         self.event("daemon.connected", version="0.6.1", pid=os.getpid())
-        start = {"deviceId": options.device_id, "directory": os.getcwd(), "launchMode": "run", "mode": "debug"}
+        mode = "profile" if options.profile else "debug"
+        start = {"deviceId": options.device_id, "directory": os.getcwd(), "launchMode": "run", "mode": mode}
         self.event("app.start", supportsRestart=True, **start)
-        print(f"Launching {options.target} on {self.device} in debug mode...", flush=True)
+        print(f"Launching {options.target} on {self.device} in {mode} mode...", flush=True)
         defines = options.dart_define + ([f"FLUTTER_APP_FLAVOR={options.flavor}"] if options.flavor else [])
-        variant = hashlib.sha1(repr((self.entry, defines)).encode()).hexdigest()[:12]
-        self.compiler = await Compiler.start(Path(f"build/{variant}.cache.dill").resolve(), defines)
-        self.children.append(self.compiler.process)
         self.bundle = assets.build(self.packages, Path("build/flutter_assets"), system_fonts=True)
         self.event("app.progress", id="0", progressId=None, message="Compiling...", finished=False)
-        kernel = await self.compiler.compile(self.entry)
+        kernel = aot.build(self.entry, defines, self.bundle.parent) if options.profile else await self.compile(defines)
         self.event("app.progress", id="0", progressId=None, finished=True)
         if kernel is None:
             print(f"Error launching application on {self.device}.", file=sys.stderr)
@@ -96,10 +96,15 @@ class Runner:
         print("Lost connection to device.", flush=True)
         return 0
 
+    async def compile(self, defines: list[str]) -> Path | None:
+        variant = hashlib.sha1(repr((self.entry, defines)).encode()).hexdigest()[:12]
+        self.compiler = await Compiler.start(Path(f"build/{variant}.cache.dill").resolve(), defines)
+        self.children.append(self.compiler.process)
+        return await self.compiler.compile(self.entry)
+
     async def start_engine(self, kernel: Path) -> Process:
         if self.options.device_id == "linux":
-            (self.bundle / "kernel_blob.bin").write_bytes(kernel.read_bytes())
-            command, environment = [str(DESKTOP_RUNNER), str(self.bundle)], dict(os.environ)
+            command, environment = [str(DESKTOP_RUNNER), str(self.bundle), str(kernel)], dict(os.environ)
         else:
             command = [str(ENGINE / "linux-x64/flutter_tester"), "--run-forever", "--non-interactive"]
             command += ["--enable-checked-mode", f"--packages={PACKAGE_CONFIG}", f"--flutter-assets-dir={self.bundle}"]
@@ -134,7 +139,7 @@ class Runner:
         }
         for stream in ("Isolate", "Extension"):
             await self.vm.call("streamListen", streamId=stream)
-        for name in self.vm.services:
+        for name in [] if self.options.profile else self.vm.services:
             await self.vm.call("registerService", service=name, alias="Flutter Tools")
 
     def announce(self, dds: Json, socket_uri: str) -> None:

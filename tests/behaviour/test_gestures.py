@@ -103,3 +103,9 @@ def test_back_says_when_the_app_holds_on(scene, stage, agent):
     scene("guarded")
     assert "kept the route open" in agent.press_back_button()
     assert stage.events == ["popped false"]
+
+
+def test_a_swipe_takes_a_slider_by_its_thumb(scene, stage, agent):
+    scene("toggles")
+    assert agent.swipe(key="volume", direction="left", distance=75).line("~ ", 'value: "10%"')
+    assert agent.swipe(type="RangeSlider", direction="right", distance=75).line("~ ", "20% to 70%")

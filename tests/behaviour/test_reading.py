@@ -217,3 +217,15 @@ def test_a_password_that_a_person_typed_stays_hidden(scene, stage, agent):
     assert 'Error: "Bad state: bad password [hidden]"' in replies[1]
     assert "Nothing to list" in replies[3]
     assert not [reply for reply in replies if "s3cret" in reply]
+
+
+def test_a_check_box_drawn_with_an_icon_shows_its_state(scene, agent):
+    assert "icon: check_box_outline_blank," in scene("absorbed").line("Breakfast")
+    assert agent.tap(text="Breakfast").line("~ ", "icon: check_box,")
+
+
+def test_a_picker_shows_its_value_and_scroll_to_sets_it(scene, stage, agent):
+    assert scene("wheel").line("selected").endswith('"0 min", selected')
+    for minutes in (2, 45):
+        assert agent.scroll_to(text=f"{minutes} min").line(f'"{minutes} min", selected')
+        assert stage.events[-1] == str(minutes)

@@ -180,3 +180,14 @@ def test_a_second_view_gets_its_own_events(scene, stage, agent):
     down, *taps = stage.events
     assert down.split()[2] == "7"
     assert taps == ["Second", "First"]
+
+
+def test_a_blocked_control_does_not_pass_its_tap_to_what_is_round_it(scene, stage, agent):
+    assert scene("absorbed").line("Remember").endswith("checked")
+    for text, why in {"Sign in": "AbsorbPointer", "Cancel": "AbsorbPointer", "Off": "disabled"}.items():
+        assert why in agent.fails("tap", text=text, timeout=0)
+    agent.fails("wait_for", text="Sign in", state="enabled", timeout=0)
+    agent.fails("enter_text", text="Email", input="a", timeout=0)
+    for text in ("Order 7", "Date", "Remember"):
+        agent.tap(text=text)
+    assert stage.events == ["open", "pick", "toggle"]

@@ -99,3 +99,15 @@ def test_a_person_can_type_after_the_agent(scene, stage, agent):
     stage.type_as_a_person("a", "b")
     assert stage.events == ["Email=a", "Email=ab"]
     assert 'Its value is "abc"' in agent.enter_text(text="Email", input="c", append=True)
+
+
+def test_typing_that_is_cut_short_is_no_success(scene, agent):
+    assert "0/9" not in scene("absorbed")
+    assert "lost the focus after 1 of 3" in agent.fails("enter_text", key="brief", input="abc", submit=True)
+
+
+@plain
+def test_a_password_is_not_spelt_out_to_an_app_that_logs_each_change(scene, stage, agent):
+    scene("kit")
+    agent.enter_text(text="Password", input="hunter2")
+    assert stage.events == ["Password=h", "Password=hunter2"]

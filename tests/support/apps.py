@@ -109,8 +109,12 @@ class RunningApp:
                 stderr=subprocess.STDOUT,
                 text=True,
             )
-        eventually(lambda: "DevTools" in self.console or self.process.poll() is not None, 170)
-        assert self.process.poll() is None, self.console
+        try:
+            eventually(lambda: "DevTools" in self.console or self.process.poll() is not None, 150)
+            assert self.process.poll() is None
+        except AssertionError:
+            self.process.terminate()
+            raise AssertionError(self.console) from None
         self.uri = address.read_text()
         self.vm = Vm(self.uri)
 

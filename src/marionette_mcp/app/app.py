@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import copy
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -52,6 +53,7 @@ class App:
         self.reloading = asyncio.Lock()
         self.was_attached = False
         self._settings = settings
+        self._loaded = memory.Memory()
         self._wire = wire.Wire(self.link)
         self._driver: wire.Driver = self._wire
         self._prepared: str | None = None
@@ -73,7 +75,8 @@ class App:
         if self.run and self.run.starts_paused:
             await headless.Starter(self.link).begin()
         if self._settings.one_shot:
-            self.memory = memory.load(memory.file_for(self.link.about))
+            self._loaded = memory.load(memory.file_for(self.link.about, self.link.vm.uri))
+            self.memory = copy.deepcopy(self._loaded)
         await self.ready(progress)
         if not self._settings.one_shot:
             await self.hear()
@@ -89,7 +92,7 @@ class App:
 
     def hand_over(self) -> None:
         """Leaves what has been learnt to the next command of the command line."""
-        memory.save(memory.file_for(self.link.about), self.memory)
+        memory.save(memory.file_for(self.link.about, self.link.vm.uri), self.memory, self._loaded)
 
     async def close(self) -> None:
         """An app that we launched ends here. Any other is left running, as we found it."""
@@ -172,6 +175,12 @@ class App:
             candidates = map(self.listing.line, reply.get("candidates", []))
             raise Refused("\n".join([self.shorten(reply["refused"]), *candidates]), reply)
         return reply
+
+    async def learn_secrets(self) -> None:
+        """Notes the passwords now on screen. A stuck app's logs must stay readable, so it does not insist."""
+        with contextlib.suppress(MarionetteError, TimeoutError):
+            async with asyncio.timeout(1):
+                await self.request("glance")
 
     def shorten(self, message: str) -> str:
         """A message of our Dart code, with its source locations relative to the project."""

@@ -40,6 +40,7 @@ final size = Size(%(w)d * ratio, %(h)d * ratio);
 d._updateWindowMetrics(view.viewId, _ViewConfiguration(devicePixelRatio: ratio, size: size,
   displayId: real.displayId, viewConstraints: ViewConstraints.tight(size)));
 """
+_CONSTRAINTS = ", viewConstraints: ViewConstraints.tight(size)"
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,8 @@ def _parse_locale(text: str) -> tuple[str, str, str]:
 
 async def change(app: App, display: Display, *, reset: bool = False, store: str = "real") -> Json:
     """Applies `display`, after going back to the settings remembered under `store` if asked. Returns those in force."""
+    if app.link.is_web:
+        raise MarionetteError("On the web, change the display in the browser.")
     now = await app.request("display", {"store": store})
     code = _REMEMBER + (_RESET if reset else "")
     if display != Display():
@@ -96,10 +99,16 @@ async def change(app: App, display: Display, *, reset: bool = False, store: str 
     if display.locale:
         code += f"d._updateLocales(<String>{json.dumps([*display.locale, ''])});"
     expression = f"() {{ final d = PlatformDispatcher.instance; final view = d.view(id: {now['view']})!; {code} }}()"
-    try:
-        await evaluate(app, await library_id(app, "dart:ui"), expression, {"store": now["store"]})
-    except BadInput as error:
-        raise MarionetteError(f"This Flutter's display hooks are not understood, so nothing changed. {error}") from None
+    ui = await library_id(app, "dart:ui")
+    # Older Flutters have no constraints on a view.
+    for attempt in (expression, expression.replace(_CONSTRAINTS, "")):
+        try:
+            await evaluate(app, ui, attempt, {"store": now["store"]})
+            break
+        except BadInput as error:
+            problem = error
+    else:
+        raise MarionetteError(f"This Flutter's display hooks are not understood, so nothing changed. {problem}")
     return await app.request("display", {"store": store, "changed": True})
 
 

@@ -1,15 +1,18 @@
 """An action's reply: what was hit, what changed, and the requests, errors and logs that it caused."""
 
+import asyncio
 import contextlib
 import itertools
 from collections.abc import Iterable
 
 from marionette_mcp.app.app import App
 from marionette_mcp.app.journal import Line
+from marionette_mcp.app.secrets import hide_credentials
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.text import Json, cut, one_line, quote
 
 ANSWER_PATIENCE = 3.0
+WEB_BATCH = 1.3  # On the web, events are held back for up to a second.
 MOST_LINES = 8
 MOST_ERRORS = 5
 
@@ -36,6 +39,10 @@ async def side_effects(app: App, reply: Json, started: int) -> list[str]:
     told = app.memory.errors_told
     if not told or reply.get("lastPosted", 0) >= min(started, told + 1):
         await app.hear()
+    if app.link.is_web and reply.get("lastPosted", 0) >= started:
+        await asyncio.sleep(WEB_BATCH)
+    if app.run:
+        app.journal.add_uncaught(app.run.take_uncaught(), max(told + 1, started - 1))
     lines = await app.journal.since(min(started, told + 1))
     app.memory.errors_told = max([told, reply.get("lastPosted", 1), *(line.time for line in lines)])
     earlier = [line for line in lines if line.time < started and line.is_failure]
@@ -55,7 +62,8 @@ def describe(app: App, line: Line, longest: int) -> str:
     project = app.link.project
     place = project.shorten(line.widget) if line.widget and not project.blame(line.stack) else project.blame(line.stack)
     label = "Log" if line.level == "info" else line.level.capitalize()
-    return f"{label}: {quote(cut(app.secrets.scrub(line.text), longest))}{f' ({one_line(place)})' if place else ''}"
+    text = app.secrets.scrub(hide_credentials(line.text, in_prose=True))
+    return f"{label}: {quote(cut(text, longest))}{f' ({one_line(place)})' if place else ''}"
 
 
 def folded(lines: Iterable[str]) -> list[str]:

@@ -58,6 +58,12 @@ class Journal:
             await asyncio.wait([self._completing], timeout=3)
         return sorted((line for line in self._lines if line.time >= time), key=lambda line: line.time)
 
+    def add_uncaught(self, messages: list[str], time: int) -> None:
+        """Errors that the engine wrote to its console alone, as it does before our hook is in the app."""
+        for message in messages:
+            if not any(line.is_failure and line.text.startswith(message) for line in self._recent()):
+                self._add(Line(time, "error", message, "flutter"))
+
     def close(self) -> None:
         if self._completing:
             self._completing.cancel()

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from marionette_mcp.errors import MarionetteError, Unreachable
-from marionette_mcp.flutter.discovery import ui_isolate
+from marionette_mcp.flutter import discovery
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.text import Json
 from marionette_mcp.vmservice.client import METHOD_NOT_FOUND, SERVICE_DISAPPEARED, Closed, Collected, RpcError, VmClient
@@ -18,7 +18,6 @@ FIRST_FRAME = 10.0
 # A debugger pauses for a moment at a log point, and after a reload or a restart.
 BRIEF_PAUSE = {"PauseStart": 3.0, "PausePostRequest": 3.0}
 SILENCE = 4.0
-_FIRST_FRAME_SENT = "ext.flutter.didSendFirstFrameEvent"
 
 
 class Interrupted(Unreachable):
@@ -62,6 +61,10 @@ class Link:
             if isinstance(result, BaseException) and not isinstance(result, RpcError):
                 raise result
 
+    @property
+    def is_web(self) -> bool:
+        return discovery.is_web(self.about)
+
     def hears(self, stream: str) -> bool:
         return stream in self._streams
 
@@ -78,7 +81,7 @@ class Link:
 
     async def _look(self, *, patient: bool) -> str | None:
         try:
-            self.isolate = await ui_isolate(self.vm)
+            self.isolate = await discovery.ui_isolate(self.vm)
         except Closed:
             raise self.exited() from None
         except RpcError as error:
@@ -91,9 +94,9 @@ class Link:
         self.extensions = set(isolate.get("extensionRPCs", []))
         self._note_pause(isolate.get("pauseEvent", {}))
         await self.check()
-        if _FIRST_FRAME_SENT not in self.extensions:
+        if discovery.FIRST_FRAME_SENT not in self.extensions:
             return None
-        drawn = self.send(_FIRST_FRAME_SENT)
+        drawn = self.send(discovery.FIRST_FRAME_SENT)
         if not self.project.entry:
             self.project = await Project.of(self.vm, isolate)
         return self.isolate if (await self.result_of(drawn)).get("enabled") == "true" or not patient else None

@@ -1,11 +1,14 @@
 """Screens and their differences, as text for a model to read. The app's own text is always quoted."""
 
+import re
+
 from marionette_mcp.flutter import icons
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.text import Json, bare, count, one_line, quote
 
 # Clients cut or file away longer replies.
 MOST_CHARACTERS = 40_000
+_SHOWS_STATE = re.compile(r"check|radio|toggle|favorite|heart|bookmark|expand_|_o(n|ff)$|^(done|star)(_|$)", re.I)
 
 
 class Listing:
@@ -14,7 +17,7 @@ class Listing:
 
     def line(self, entry: Json) -> str:
         parts = [f"Type: {one_line(entry.get('type', '?'))}"]
-        if "icon" in entry and (icon := icons.name_of(self._project, *entry["icon"])):
+        if icon := self._icon(entry):
             parts.append(f"icon: {icon}")
         for name in ("image", "text", "label", "tooltip", "hint", "value", "hidden", "key", "identifier", "error"):
             if name == "hidden" and name in entry:
@@ -31,6 +34,12 @@ class Listing:
         if "bounds" in entry:
             parts.append("at {},{} {}×{}".format(*entry["bounds"]))
         return f"{entry.get('ref', '')} {', '.join(parts)}".lstrip()
+
+    def _icon(self, entry: Json) -> str | None:
+        if "icon" in entry:
+            return icons.name_of(self._project, *entry["icon"])
+        names = (icons.name_of(self._project, *glyph) for glyph in entry.get("icons", []))
+        return next((name for name in names if name and _SHOWS_STATE.search(name)), None)
 
     def heading(self, screen: Json) -> str:
         sizes = " and ".join(f"{width}×{height}" for width, height in screen.get("sizes", []))

@@ -4,8 +4,10 @@ import contextlib
 import json
 import re
 import time
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from marionette_mcp import files
 from marionette_mcp.text import Json
@@ -41,10 +43,14 @@ class Memory:
         return self.steps[restarts[-1] + 1 :] if restarts else list(self.steps)
 
 
-def file_for(about: Json) -> Path:
-    """Where the command line, which has no process of its own between commands, keeps its memory of one VM."""
-    name = re.sub(r"\W", "", f"{about.get('pid')}_{about.get('startTime')}")
-    return files.own_folder("state") / "apps" / f"{name}.json"
+def file_for(about: Json, uri: str) -> Path:
+    """Where the command line, which has no process of its own between commands, keeps its memory of one VM.
+
+    The VM's start time would not do in the name: it is worked out anew for each answer, and varies.
+    """
+    where = urlsplit(uri)
+    name = f"{about.get('pid')}_{where.port}_{zlib.crc32(where.path.encode()):08x}"
+    return files.own_folder("state") / "apps" / f"{re.sub('[^0-9a-f_]', '', name)}.json"
 
 
 def load(path: Path) -> Memory:
@@ -57,5 +63,14 @@ def load(path: Path) -> Memory:
     return Memory()
 
 
-def save(path: Path, memory: Memory) -> None:
-    files.write(path, json.dumps(asdict(memory)), private=True)
+def save(path: Path, memory: Memory, loaded: Memory) -> None:
+    """Stores what has changed since `loaded`, and keeps what commands that ran meanwhile have stored."""
+    ours, before = asdict(memory), asdict(loaded)
+    if ours == before:
+        return
+    stored = asdict(load(path))
+    merged = stored | {name: value for name, value in ours.items() if value != before[name]}
+    merged["last_ref"] = max(stored["last_ref"], memory.last_ref)
+    if memory.steps[: len(loaded.steps)] == loaded.steps:
+        merged["steps"] = stored["steps"] + memory.steps[len(loaded.steps) :]
+    files.write(path, json.dumps(merged), private=True)

@@ -7,7 +7,6 @@ import time
 from marionette_mcp.app.app import App
 from marionette_mcp.errors import MarionetteError, OutcomeUnknown
 from marionette_mcp.flutter import diagnostics, sdk
-from marionette_mcp.flutter.loader import is_web
 from marionette_mcp.text import cut, quote
 from marionette_mcp.vmservice.client import SERVICE_DISAPPEARED, NoAnswer, RpcError
 
@@ -24,8 +23,11 @@ async def reload(app: App, *, full: bool) -> None:
             errors = app.run.compile_errors() if reason else []
         else:
             reason = await _through_service(app, full)
-            # On the web the service reports success whatever the compiler said.
-            errors = await _analyze(app) if reason is not None or is_web(app.link.about) else []
+            if reason is None and app.link.is_web:
+                await _doubt_the_web(app)
+            errors = await _analyze(app) if reason is not None else []
+        if reason and reason.startswith("Reloaded"):
+            raise MarionetteError("The new code was loaded, but rebuilding the app failed. See get_logs.")
         if errors:
             raise MarionetteError(
                 "\n".join([f"{name} failed: the code does not compile. The app runs as before.", *errors])
@@ -65,6 +67,17 @@ async def _through_service(app: App, full: bool) -> str | None:
             raise OutcomeUnknown("`flutter run` ended before it had answered.") from None
         return ""
     return None
+
+
+async def _doubt_the_web(app: App) -> None:
+    """There, the service reports success whatever the compiler said."""
+    try:
+        errors = await _analyze(app)
+    except MarionetteError:
+        errors = ["The analyzer cannot be run here."]
+    if errors:
+        doubt = "The reload may have failed: on the web, only the console of `flutter run` says."
+        raise OutcomeUnknown("\n".join([doubt, *errors]))
 
 
 async def _analyze(app: App) -> list[str]:

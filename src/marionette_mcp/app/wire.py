@@ -89,6 +89,8 @@ class Wire:
 
     async def _has_heard_all(self) -> bool:
         """Whether news of a first input would have reached us. A lost connection may have taken it along."""
+        if self._link.is_web:  # There, events are sent in batches, up to a second late.
+            return False
         if not self._link.hears("Extension"):
             try:
                 for event in (await self._link.vm.call("getStreamHistory", {"stream": "Extension"}))["history"]:

@@ -33,11 +33,9 @@ Run `flutter pub get`, add these lines to lib/main.dart, and restart the app:
   import 'package:marionette_flutter/marionette_flutter.dart';
 
   void main() {
-    if (kDebugMode) MarionetteBinding.ensureInitialized();
+    if (!kReleaseMode) MarionetteBinding.ensureInitialized();
     runApp(…);
-  }
-
-For profile builds too, write `!kReleaseMode` in place of `kDebugMode`."""
+  }"""
 
 
 @click.command()

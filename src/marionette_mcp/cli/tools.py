@@ -137,4 +137,4 @@ async def _stay(session: Session) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(ended.set))
     await ended.wait()
     if app.link.vm.closed:
-        raise Unreachable("The app has exited.")
+        raise Unreachable(f"The app has exited. The end of its console:\n{app.run.complaints() if app.run else ''}")

@@ -5,7 +5,7 @@ import json
 from marionette_mcp.app import extensions, tool_names, variables
 from marionette_mcp.app.app import App
 from marionette_mcp.app.link import Interrupted
-from marionette_mcp.app.secrets import is_credential
+from marionette_mcp.app.secrets import is_secret_field
 from marionette_mcp.commands.acting import around, record
 from marionette_mcp.commands.declaration import COMMANDS, Call, Reply, command
 from marionette_mcp.commands.params import Param, timeout
@@ -80,8 +80,7 @@ async def call_custom_extension(call: Call) -> Reply:
 
 
 def _is_secret(app: App, name: str, value: str) -> bool:
-    # As arguments, these two are nearly always a preference's key and a country's or a coupon's code.
-    return value in app.secrets or (is_credential(name) and name.lower() not in ("key", "code"))
+    return value in app.secrets or is_secret_field(name)
 
 
 def _explain(app: App, error: RpcError) -> str:

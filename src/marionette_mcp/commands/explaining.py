@@ -41,6 +41,7 @@ async def inspect(call: Call) -> Reply:
 )
 async def get_network(call: Call) -> Reply:
     await call.app.ready()
+    await call.app.learn_secrets()
     network = call.app.network
     if not network.is_available:
         raise MarionetteError(

@@ -86,7 +86,7 @@ action(
 )
 action(
     "scroll_to",
-    "Not found",
+    "Not scrolled to",
     "Search the lists on screen, either way, until a target is in view.",
     *TARGET,
     timeout(20, "the search"),

@@ -1,6 +1,7 @@
 """The screen as text and as a picture, and the logs."""
 
 import base64
+from pathlib import Path
 
 from marionette_mcp import files
 from marionette_mcp.app import evidence, journal
@@ -43,6 +44,7 @@ async def get_interactive_elements(call: Call) -> Reply:
     Param("refs", "boolean", "Outline each control and label it with its ref."),
     Param("scale", "number", "Image pixels to each logical pixel.", default=1, least=0.1, most=4),
     Param("path", "string", "A .png file to write. Further views get -2, -3 and so on.", flags=("-o", "--output")),
+    Param("overwrite", "boolean", "Replace that file if it exists. The command line always does."),
     effect="reads",
 )
 async def take_screenshots(call: Call) -> Reply:
@@ -58,7 +60,9 @@ async def take_screenshots(call: Call) -> Reply:
         lines.append(_caption(image, reply.get("of")))
         if path:
             image["path"] = str(path if number == 1 else path.with_stem(f"{path.stem}-{number}"))
-            files.write(path.parent / image["path"], png)
+            if Path(image["path"]).exists() and not (call.args.get("overwrite") or call.session.settings.one_shot):
+                raise MarionetteError(f"Not saved: {image['path']} exists. Pass overwrite, or another path.")
+            files.write(Path(image["path"]), png)
             lines[-1] += f" Saved to {image['path']}."
         else:
             images.append(png)
@@ -88,6 +92,7 @@ def _caption(image: Json, subject: str | None) -> str:
 async def get_logs(call: Call) -> Reply:
     app, args = call.app, call.args
     memory = app.memory
+    await app.learn_secrets()
     await app.hear()
     lines = await app.journal.since(0 if args.get("all") else memory.logs_read)
     newest = lines[-1].time if lines else memory.logs_read

@@ -14,8 +14,10 @@ from marionette_mcp.text import count
 @command("Apply code changes, keeping the app's state. Reports compile errors and what changed.", is_step=True)
 async def hot_reload(call: Call) -> Reply:
     async def work() -> str:
+        isolate = call.app.link.isolate
         await reloading.reload(call.app, full=False)
-        return "Reloaded."
+        # On the web, older Flutters can only restart.
+        return "Reloaded." if call.app.link.isolate == isolate else "Flutter restarted the app, so its state is lost."
 
     return await around(call, work)
 

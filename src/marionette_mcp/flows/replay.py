@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from marionette_mcp.app import display, headless
 from marionette_mcp.app.session import Session
 from marionette_mcp.commands import COMMANDS
 from marionette_mcp.commands.steps import Step
@@ -53,7 +54,7 @@ async def replay(
         began = time.monotonic()
         try:
             if result is outcome.steps[0]:
-                await _begin(session, restart)
+                await _begin(session, flow, restart)
             reply = await step.command.run(session, step.args, recorded=False)
             result.status, result.text = "passed", reply.text
             if reply.data.get("errors") and not flow.allow_errors:
@@ -73,9 +74,12 @@ async def replay(
     return outcome
 
 
-async def _begin(session: Session, restart: bool) -> None:
+async def _begin(session: Session, flow: Flow, restart: bool) -> None:
     if restart:
         await COMMANDS["hot_restart"].run(session, {}, recorded=False)
-    # What went wrong before the flow began is not the flow's failure.
     app = session.app(None)
+    # A real device has the screen that its owner chose. The headless engine's is arbitrary.
+    if flow.screen and headless.is_headless(app.link) and not app.limits:
+        await display.change(app, display.Display(size=flow.screen))
+    # What went wrong before the flow began is not the flow's failure.
     app.memory.errors_told = (await app.request("settle"))["now"]

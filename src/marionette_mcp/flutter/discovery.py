@@ -13,11 +13,12 @@ from urllib.parse import urlsplit
 
 from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
 from marionette_mcp.flutter.project import Project
-from marionette_mcp.text import bare
+from marionette_mcp.text import Json, bare
 from marionette_mcp.vmservice.client import VmClient
 from marionette_mcp.vmservice.uris import address, find_uri, socket_uri
 
 PATIENCE = 2.0
+FIRST_FRAME_SENT = "ext.flutter.didSendFirstFrameEvent"
 
 
 @dataclass(frozen=True)
@@ -174,4 +175,15 @@ async def _identify(uri: str, name: str) -> Running | None:
 async def ui_isolate(vm: VmClient) -> str | None:
     """The isolate that draws the app, whatever others there are and whatever they are called."""
     views = (await vm.call("_flutter.listViews"))["views"]
-    return next((view["isolate"]["id"] for view in views if view.get("isolate")), None)
+    isolates: list[str] = [view["isolate"]["id"] for view in views if view.get("isolate")]
+    # A second engine, as for push messages in the background, has a view too, but never draws.
+    for isolate in isolates if len(isolates) > 1 else ():
+        with contextlib.suppress(MarionetteError):
+            if (await vm.call(FIRST_FRAME_SENT, {"isolateId": isolate}, 1)).get("enabled") == "true":
+                return isolate
+    return next(iter(isolates), None)
+
+
+def is_web(about: Json) -> bool:
+    """`about` is the VM's description of itself."""
+    return str(about.get("name", "")).endswith("DebugProxy")

@@ -6,6 +6,7 @@ import os
 
 from marionette_mcp.errors import MarionetteError, Unreachable
 from marionette_mcp.flutter import Progress, kernel, sdk
+from marionette_mcp.flutter.discovery import is_web
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.text import Json, cut
 from marionette_mcp.vmservice.client import RpcError, VmClient
@@ -15,10 +16,6 @@ ISOLATE_IS_RELOADING = 108
 
 class CannotLoad(MarionetteError):
     """The message is a clause that gives the reason."""
-
-
-def is_web(about: Json) -> bool:
-    return str(about.get("name", "")).endswith("DebugProxy")
 
 
 async def load(

@@ -23,8 +23,10 @@ class FlutterRun:
         self._project = project
         self._app_id = ""
         self._output: deque[str] = deque(maxlen=400)
-        self._ids = itertools.count()
-        self._answers: dict[int, asyncio.Future[Json]] = {}
+        self._uncaught: deque[str] = deque(maxlen=20)
+        # On the web, the app's prints come unmarked on the same stream, and must not pass for answers.
+        self._ids = (f"marionette-{number}" for number in itertools.count())
+        self._answers: dict[str, asyncio.Future[Json]] = {}
         self._news: asyncio.Queue[str | bool] = asyncio.Queue()
         self._awaited = {"app.debugPort", "app.started"}  # On the web, they come in either order.
         self._reader = asyncio.create_task(self._read())
@@ -58,6 +60,11 @@ class FlutterRun:
             raise Unreachable(f"`flutter run` did not answer within {timeout:g} s.") from None
         result = answer.get("result") or {"code": 1, "message": answer.get("error")}
         return None if result["code"] == 0 else str(result.get("message"))
+
+    def take_uncaught(self) -> list[str]:
+        taken = list(self._uncaught)
+        self._uncaught.clear()
+        return taken
 
     def compile_errors(self) -> list[str]:
         return diagnostics.from_compiler(self._output, self._project)
@@ -101,6 +108,7 @@ class FlutterRun:
                 if line.startswith('[{"') and line.endswith("}]"):
                     self._receive(json.loads(line)[0])
                 elif line:
+                    self._uncaught.extend(re.findall(r"\[ERROR:flutter/.*?\] Unhandled Exception: (.{1,300})", line))
                     self._output.append(cut(line, 1000))
         self._news.put_nowait(False)
         for answer in self._answers.values():
@@ -110,7 +118,7 @@ class FlutterRun:
     def _receive(self, message: Json) -> None:
         event, params = message.get("event"), message.get("params") or {}
         if event is None:
-            answer = self._answers.get(message.get("id", -1))
+            answer = self._answers.get(str(message.get("id")))
             if answer and not answer.done():
                 answer.set_result(message)
         elif event in ("app.log", "daemon.logMessage", "app.stop"):

@@ -71,6 +71,10 @@ class VmClient:
             raise Unreachable(f"{where} is no usable address: {error.msg}.") from error
         except InvalidStatus as error:
             status = error.response.status_code
+            # On the web, the address behind DDS names that of DDS in its refusal.
+            named = status == 403 and not redirected and find_uri(bytes(error.response.body).decode(errors="replace"))
+            if named and address(named).rpartition(":")[0] == where.rpartition(":")[0]:
+                return await cls.open(socket_uri(named), timeout, redirected=True)
             cause = "the auth code is wrong or missing" if status == 403 else "it is no Dart VM service"
             raise Unreachable(f"{where} answered HTTP {status}: {cause}.") from error
         except TimeoutError as error:

@@ -44,8 +44,11 @@ Future<Json> swipe(Call call) async {
       final travel = direction! * distance(entry, entry.place.view.size);
       // Start early enough to end on the screen, if the target is that large.
       final early = entry.visibleRect.center - travel / 2;
-      final isThumb = entry.slider || entry.checked != null;
-      return _grip(screen, entry, axis, first: isThumb ? null : early);
+      final first =
+          entry.checked != null
+              ? null
+              : _thumbNear(entry, entry.rect.center + direction * 1e4) ?? early;
+      return _grip(screen, entry, axis, first: first);
     },
   );
   final Offset travel;
@@ -112,6 +115,17 @@ Offset? _grip(Screen screen, Entry entry, Axis? axis, {Offset? first}) {
       hits.pointOn(entry, throughControls: true, first: first);
 }
 
+/// A slider jumps to where it is touched, so it is taken by a thumb.
+Offset? _thumbNear(Entry entry, Offset goal) {
+  const inset = 24.0;
+  final Rect(:left, :width, :center) = entry.rect;
+  final thumbs = [
+    for (final share in entry.core.traits?.thumbs ?? const <double>[])
+      Offset(left + inset + (width - 2 * inset) * share.clamp(0, 1), center.dy),
+  ]..sort((a, b) => (a - goal).distance.compareTo((b - goal).distance));
+  return thumbs.firstOrNull;
+}
+
 /// A disabled row may be where a list is gripped, but a disabled slider is not.
 void _checkMovable(Aim aim, Axis axis) {
   final entry = aim.entry;
@@ -130,7 +144,10 @@ Future<Json> drag(Call call) async {
     call,
     Selector.from(call.args),
     purpose: Purpose.any,
-    choose: (screen, entry) => _grip(screen, entry, null),
+    choose: (screen, entry) {
+      final goal = pointFrom(call.args['to_coordinates']) ?? entry.rect.center;
+      return _grip(screen, entry, null, first: _thumbNear(entry, goal));
+    },
     check: (aim) {
       if (pointFrom(call.args['to_coordinates']) case final point?) {
         return checkInView(aim.view, end = point);

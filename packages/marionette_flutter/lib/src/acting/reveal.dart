@@ -6,6 +6,7 @@ import '../reading/entry.dart';
 import '../reading/place.dart';
 import '../reading/spot.dart';
 import '../reading/walk.dart';
+import '../reading/wheels.dart';
 import 'frames.dart';
 
 /// Where in a list's window a target is put, attempt by attempt, until it is
@@ -16,6 +17,7 @@ const _alignments = [0.5, 0.5, 0.8, 0.2, 0.5, 0.95, 0.05, 0.5];
 ///
 /// At the first [attempt], lists that show it whole already are left alone.
 bool reveal(Entry entry, int attempt) {
+  if (turnWheelTo(entry)) return true;
   final scrollers = entry.core.scrollersAround.toList();
   final outside = scrollers.where((s) => !_spans(s.rect, entry, s.position));
   final movable = [
@@ -27,9 +29,16 @@ bool reveal(Entry entry, int attempt) {
       .any((share) => movable.any((list) => _align(entry, list, share)));
 }
 
+/// Chooses [entry], if it is a row of a picker. Returns whether that turned.
+bool turnWheelTo(Entry entry) => switch (wheelOf(entry)) {
+  (final position, final turn) => jump(position, position.pixels + turn),
+  null => false,
+};
+
 bool _align(Entry entry, Spot scroller, double share) {
   final position = scroller.position;
   if (position == null || !position.canBeScrolled) return false;
+  if (position is FixedExtentMetrics) return false;
   final window = scroller.rect;
   final gap =
       entry.rect.center -

@@ -48,7 +48,7 @@ Future<Json> scrollTo(Call call) async {
         entry.sight == Sight.shown &&
         entry.place.clip.encloses(entry.rect) &&
         settled.screen.hits.pointOn(entry, throughControls: true) != null;
-    if (!clear && reveal(entry, tries)) {
+    if (tries < 8 && (clear ? turnWheelTo(entry) : reveal(entry, tries))) {
       moved = true;
       continue;
     }
@@ -242,6 +242,8 @@ class _List {
     if (position is PageMetrics) {
       return window * (position as PageMetrics).viewportFraction;
     }
+    // A wheel builds only the rows that it shows.
+    if (position is FixedExtentMetrics) return window / 2;
     var built = 0.0;
     _viewport?.visitChildren((sliver) {
       if (sliver is! RenderSliver || sliver.geometry?.visible != true) return;

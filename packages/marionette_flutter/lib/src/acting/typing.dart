@@ -24,7 +24,7 @@ Future<Json> enterText(Call call) async {
   final wanted = call.flag('append') ? old + input : input;
   final start = call.flag('append') ? old.length : 0;
 
-  final last = await _type(call, keyboard, input, start);
+  final last = await _type(call, keyboard, input, start, name, secret: secret);
   // The field may have been given another value by the frame that follows.
   await settle(call);
   final result = keyboard.value.text;
@@ -61,24 +61,37 @@ Future<Keyboard> _type(
   Keyboard keyboard,
   String input,
   int start,
-) async {
-  final byKey = input.isNotEmpty && input.length <= _mostKeys;
+  String name, {
+  required bool secret,
+}) async {
+  var rest = input.characters;
+  var byKey = input.length <= _mostKeys;
   TextRange? range = TextRange(start: start, end: keyboard.value.text.length);
-  for (final key in byKey ? input.characters : [input]) {
+  do {
+    final keys = byKey ? rest.take(1).string : rest.string;
+    rest = byKey ? rest.skip(1) : Characters.empty;
     final focus = FocusManager.instance.primaryFocus;
     final was = keyboard.value;
-    keyboard.type(key, range: range);
+    keyboard.type(keys, range: range);
     // A rejected key leaves the old text selected, for the next to replace.
-    if (keyboard.value.text != was.text || key == range?.textInside(was.text)) {
+    if (keyboard.value.text != was.text ||
+        keys == range?.textInside(was.text)) {
       range = null;
     }
     await call.sleep();
-    if (FocusManager.instance.primaryFocus == focus) continue;
-    final next = Keyboard.open();
-    if (next == null) break;
-    keyboard = next;
-    range = TextRange(start: 0, end: next.value.text.length);
-  }
+    if (FocusManager.instance.primaryFocus == focus) {
+      // An app that logs each change would spell out a password's beginnings.
+      byKey &= !secret;
+    } else if (Keyboard.open() case final next?) {
+      keyboard = next;
+      range = TextRange(start: 0, end: next.value.text.length);
+    } else if (rest.isNotEmpty) {
+      final total = input.characters.length;
+      throw Refusal(
+        '$name lost the focus after ${total - rest.length} of $total characters.',
+      );
+    }
+  } while (rest.isNotEmpty);
   return keyboard;
 }
 

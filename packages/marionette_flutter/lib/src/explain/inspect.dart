@@ -116,7 +116,7 @@ Future<Json> stateOf(Call call) async {
       stateful.where((spot) => spot.authored).firstOrNull;
   if (spot == null) throw Refusal('no State lies round ${entry.brief}.');
   final state = (spot.element as StatefulElement).state;
-  return {'object': Service.getObjectId(state), 'type': typeName(state)};
+  return {'object': _idOf(state), 'type': typeName(state)};
 }
 
 /// Where the server keeps the real display's settings while it has others in
@@ -131,7 +131,7 @@ Future<Json> displayOf(Call call) async {
   final view = dispatcher.implicitView ?? dispatcher.views.first;
   final size = view.physicalSize / view.devicePixelRatio;
   return {
-    'store': Service.getObjectId(_stores[call.string('store')] ??= {}),
+    'store': _idOf(_stores[call.string('store')] ??= {}),
     'view': view.viewId,
     'size': [size.width.round(), size.height.round()],
     'text_scale': dispatcher.textScaleFactor,
@@ -139,3 +139,7 @@ Future<Json> displayOf(Call call) async {
     'locale': dispatcher.locale.toLanguageTag(),
   };
 }
+
+String _idOf(Object object) =>
+    Service.getObjectId(object) ??
+    (throw Refusal('this cannot be done on the web.', lasting: true));

@@ -24,7 +24,6 @@ Future<Json> listScreen(Call call) async {
   bool mentions(Entry entry) => [
     ...entry.names,
     entry.type,
-    entry.image,
     entry.key,
     entry.identifier,
     if (!entry.secret) entry.value,

@@ -94,7 +94,7 @@ String whyBlocked(Screen screen, Entry entry) {
           .where((spot) => spot.place != null && !spot.rect.contains(centre))
           .firstOrNull;
   return parent == null
-      ? 'without any part that takes pointers: ${entry.core.blame}'
+      ? 'out of reach, since pointers pass through all of ${entry.core.blame}'
       : 'outside the bounds of ${parent.blame}, where Flutter sends no pointers';
 }
 

@@ -50,7 +50,7 @@ class _Draft {
   final cores = <Spot>[];
   final gestures = <Gesture>{};
   bool hasDetector = false;
-  Spot? input;
+  Spot? input, face;
 
   bool _any(bool Function(Traits traits) test) =>
       cores.any((core) => test(core.traits!));
@@ -74,8 +74,7 @@ class _Draft {
     final traits = spot.traits!;
     final taps = gestures.contains(Gesture.tap);
     if (spot.scroller != top.scroller && input == null) return false;
-    // Shown for its looks alone, while this control takes the tap.
-    final ignored = taps && spot.ignoredBy != primary.ignoredBy;
+    final ignored = taps && _isOnlyItsFace(spot);
     // The toggle that a tile of the design system is made of.
     final merged =
         hasDetector &&
@@ -109,6 +108,19 @@ class _Draft {
     }
     if (same) _add(spot);
     return same;
+  }
+
+  /// Whether a core that gets no pointers is shown for its looks alone, while
+  /// this control takes the tap: the field of a date picker, or a row's check
+  /// box. Any other is a control of its own, and blocked.
+  bool _isOnlyItsFace(Spot spot) {
+    if (spot.ignoredBy == primary.ignoredBy) return false;
+    if (face?.contains(spot) ?? false) return true;
+    final isRowsToggle =
+        spot.traits!.checked != null && primary.size.height <= margin * 3;
+    if (face != null || !(isRowsToggle || wraps(primary, spot))) return false;
+    face = isRowsToggle ? spot : primary;
+    return true;
   }
 
   bool _authoredBelowPrimary(Spot spot) => spot.upwards

@@ -15,6 +15,7 @@ import 'place.dart';
 import 'source.dart';
 import 'spot.dart';
 import 'walk.dart';
+import 'wheels.dart';
 
 class Entries {
   Entries(this._walk) : _holders = List.filled(_walk.spots.length, null) {
@@ -44,6 +45,9 @@ class Entries {
     final adopted = adoptLabels(all);
     for (final control in controls) {
       if (control.role == Role.control) findPicture(control, _walk.spots);
+    }
+    if (_walk.scrollers.any((s) => s.position is FixedExtentMetrics)) {
+      markChosenRows(all);
     }
     all.removeWhere((entry) => adopted.contains(entry) || _isNoise(entry));
   }
@@ -109,7 +113,7 @@ class Entries {
     final paragraph = spot.place!.object as RenderParagraph;
     final owner = ownerOf(spot);
     if (isIcon(paragraph)) {
-      owner?.icon ??= paragraph.text as TextSpan;
+      owner?.icons.add(paragraph.text as TextSpan);
       return;
     }
     final text = readableText(paragraph.text);

@@ -57,7 +57,8 @@ class Entry {
   final paragraphs = <Spot>[];
 
   String? label, tooltip, hint, value, error, key, identifier;
-  TextSpan? icon;
+  final icons = <TextSpan>[];
+  TextSpan? get icon => icons.firstOrNull;
 
   /// The file name of its picture, if it has no other name.
   String? image;
@@ -135,6 +136,7 @@ class Entry {
         tooltip,
         hint,
         ...aliases,
+        image,
         if (label != null && value != null && !secret) '$label: $value',
         if (role == Role.note && !secret) value,
       }.nonNulls.toList();
@@ -170,12 +172,17 @@ class Entry {
     final joined = _joinsValue && captions.isEmpty;
     final others = gestures.where((gesture) => gesture != Gesture.tap);
     final obvious = input != null || slider || checked != null;
+    // A control made by hand may show its state by an icon alone.
+    final isByHand =
+        checked == null && chain.any((s) => isPrimitive(s) && s.authored);
     final icon = isNamed ? null : this.icon;
     return compact({
       'ref': ref,
       'type': type,
       'text': text == null ? null : cut(text, longest),
-      'icon': icon == null ? null : [icon.style?.fontFamily, icon.text],
+      'icon': icon == null ? null : glyphOf(icon),
+      if (isNamed && isByHand && input == null)
+        'icons': icons.map(glyphOf).toList(),
       'image': icon == null && image != null ? cut(image!, 80) : null,
       'label': joined ? null : beside(label),
       'tooltip': beside(tooltip),
@@ -206,3 +213,6 @@ class Entry {
     if (busy) 'busy',
   ];
 }
+
+/// An icon as the server looks up its name: font family and character.
+List<String?> glyphOf(TextSpan icon) => [icon.style?.fontFamily, icon.text];

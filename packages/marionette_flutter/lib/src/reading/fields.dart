@@ -66,7 +66,8 @@ void describeField(Entry entry, List<Spot> spots) {
         ..remove(decoration?.label)
         ..remove(entry.hint)
         ..remove(entry.error)
-        ..remove(value);
+        ..remove(value)
+        ..removeWhere(_counter.hasMatch);
   if (entry.secret && value != null && value.isNotEmpty) {
     rest.removeWhere((text) => text.contains(value));
     if (entry.label == value) entry.label = null;
@@ -85,3 +86,4 @@ void describeField(Entry entry, List<Spot> spots) {
 }
 
 const _passwordHints = {AutofillHints.password, AutofillHints.newPassword};
+final _counter = RegExp(r'^\d+/\d+$');

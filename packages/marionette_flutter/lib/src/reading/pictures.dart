@@ -33,7 +33,7 @@ void findPicture(Entry control, List<Spot> spots) {
     }
     if (spot.place?.object case final RenderParagraph glyph
         when isIcon(glyph)) {
-      control.icon = glyph.text as TextSpan;
+      control.icons.insert(0, glyph.text as TextSpan);
     }
     final source = switch (spot.widget) {
       Image(image: ResizeImage(:final imageProvider)) => imageProvider,

@@ -163,14 +163,19 @@ class Screen {
       spot.widget is! ProxyWidget &&
       spot.authored;
 
+  static final _wordLike = RegExp(r'[\p{L}\p{N}]', unicode: true);
+
   /// The text that tells [entry] from its like in other rows.
   String? beside(Entry entry) {
     for (final slot in entry.slot.outwards.take(4)) {
-      final text =
-          slot.texts
-              .take(8)
-              .where((text) => !entry.names.contains(text))
-              .firstOrNull;
+      bool tells(String text) =>
+          !entry.names.contains(text) && _wordLike.hasMatch(text);
+      // A row goes by its title. Among many things, the one before it tells.
+      final before =
+          slot.isRow || slot.entries.length <= 4
+              ? null
+              : slot.textsBefore(entry).where(tells).firstOrNull;
+      final text = before ?? slot.texts.take(8).where(tells).firstOrNull;
       if (text != null) return text;
       if (slot.spot!.parent!.isBoundary) break;
     }

@@ -43,6 +43,13 @@ class Slot {
   Iterable<Entry> get entries => _all.getRange(_start, _end);
   Iterable<String> get texts => entries.expand(_textsOf);
 
+  /// The few texts in this slot that come before [entry], the nearest first.
+  Iterable<String> textsBefore(Entry entry) {
+    final end = entry.slot._start;
+    final before = _all.sublist(max(_start, end - 3), max(_start, end));
+    return before.reversed.expand(_textsOf);
+  }
+
   /// This slot and then those round it, without the root.
   Iterable<Slot> get outwards sync* {
     for (var slot = this; slot.parent != null; slot = slot.parent!) {

@@ -1,4 +1,5 @@
 import 'package:flutter/foundation.dart';
+import 'package:flutter/painting.dart';
 import 'package:flutter/scheduler.dart';
 
 import '../json.dart';
@@ -13,8 +14,9 @@ class Snapshot {
     for (final entry in screen.listed) {
       final json = entry.toJson();
       lines[entry.ref] = json;
-      // A password's text is compared, though it is not listed.
-      _contents[entry.ref] = entry.secret ? '$json${entry.value}' : '$json';
+      // Icons and a password's text are compared, even if they are not listed.
+      final icons = _icons[entry.ref] = entry.icons.map((i) => i.text).join();
+      _contents[entry.ref] = '$json$icons${entry.secret ? entry.value : ''}';
       poses[entry.ref] = poseOf(entry);
     }
   }
@@ -26,7 +28,7 @@ class Snapshot {
   final double layout;
   final lines = <String, Json>{};
   final poses = <String, Pose>{};
-  final _contents = <String, String>{};
+  final _contents = <String, String>{}, _icons = <String, String>{};
 
   final _frame = SchedulerBinding.instance.currentSystemFrameTimeStamp;
 
@@ -61,6 +63,11 @@ class Snapshot {
       changedIn(other).isNotEmpty ||
       movedIn(other).isNotEmpty;
 
+  TextSpan? _iconNewTo(Entry entry) =>
+      entry.icons
+          .where((icon) => _icons[entry.ref]?.contains(icon.text!) == false)
+          .firstOrNull;
+
   Json toJson() => listing(heading, lines.values);
 
   /// How this differs from [before], or null if it is best shown whole.
@@ -82,8 +89,12 @@ class Snapshot {
       ],
       'lines': [
         for (final entry in touched)
-          screen.describe(entry)
-            ..['new'] = !before.lines.containsKey(entry.ref),
+          {
+            ...screen.describe(entry),
+            'new': !before.lines.containsKey(entry.ref),
+            if (before._iconNewTo(entry) case final icon?)
+              'icon': glyphOf(icon),
+          },
       ],
       'moved': changed.isEmpty && movedIn(before).isNotEmpty,
     });

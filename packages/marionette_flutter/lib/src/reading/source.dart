@@ -39,12 +39,12 @@ class Source {
     );
   }
 
-  /// Where the app's own code created [element], or its nearest ancestor.
-  static Source? around(Element element) {
-    Source? found;
+  /// The widget of [element] or its nearest ancestor that the app's own code
+  /// created.
+  static Widget? ownAround(Element element) {
+    Widget? found;
     bool look(Element candidate) {
-      final source = of(candidate.widget);
-      if (source != null && source.authored) found = source;
+      if (of(candidate.widget)?.authored ?? false) found = candidate.widget;
       return found == null;
     }
 

@@ -74,7 +74,8 @@ class Spot {
 
   /// The nearest widget that the app's own code created, with its line.
   String get blame {
-    final spot = upwards.where((spot) => spot.authored).firstOrNull;
-    return spot == null ? type : '${spot.type} (${spot.source})';
+    // A pop-up's spots hang on its overlay, but its elements on its owner.
+    final own = Source.ownAround(element);
+    return own == null ? type : '${typeName(own)} (${Source.of(own)})';
   }
 }

@@ -36,6 +36,9 @@ class Traits {
   /// Named by the app's configuration.
   bool configured = false;
 
+  /// Where a slider's thumbs are, from 0 at its left to 1 at its right.
+  List<double> thumbs = const [];
+
   /// Dragged only after a long press.
   bool needsHold = false;
 
@@ -111,6 +114,10 @@ class Traits {
     return Traits()
       ..isControl = true
       ..slider = true
+      ..thumbs = [
+        for (final share in _shares(object) ?? [_share(object)].nonNulls)
+          config.textDirection == TextDirection.rtl ? 1 - share : share,
+      ]
       ..gestures = {if (live) Gesture.tap, if (live) Gesture.drag}
       // A slider's label is the bubble that shows its value.
       ..value = range ?? filled(config.label) ?? filled(config.value);
@@ -167,6 +174,10 @@ class Traits {
   static final _silent = <Type>{};
   static final _role = Duck<Enum>((properties) => properties.role);
   static final _onChanged = Duck<Function>((object) => object.onChanged);
+  static final _share = Duck<double>((object) => object.value);
+  static final _shares = Duck<Iterable<double>>(
+    (object) => [object.values.start as double, object.values.end as double],
+  );
   static final _range = Duck<String>((object) {
     String percent(dynamic part) => '${(part * 100 as num).round()}%';
     return '${percent(object.values.start)} to ${percent(object.values.end)}';

@@ -95,7 +95,8 @@ Source? _creatorOf(FlutterErrorDetails details) {
   for (final node
       in details.informationCollector?.call() ?? <DiagnosticsNode>[]) {
     if (node is DiagnosticsDebugCreator) {
-      return Source.around((node.value! as DebugCreator).element);
+      final own = Source.ownAround((node.value! as DebugCreator).element);
+      return own == null ? null : Source.of(own);
     }
   }
   return null;

@@ -40,6 +40,7 @@ final Map<String, Operation> operations = {
   for (final MapEntry(key: name, value: run)
       in {
         'hello': _hello,
+        'glance': _glance,
         'list': listScreen,
         'wait_for': waitFor,
         'screenshot': screenshot,
@@ -54,4 +55,10 @@ final Map<String, Operation> operations = {
 Future<Json> _hello(Call call) async {
   await Frames.learnAppZone();
   return {'operations': operations.keys.toList()};
+}
+
+/// For what every reply carries, such as the passwords on screen.
+Future<Json> _glance(Call call) async {
+  await Frames.current();
+  return {};
 }

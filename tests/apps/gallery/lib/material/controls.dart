@@ -222,6 +222,14 @@ final Scenes controlScenes = {
       BottomNavigationBarItem(icon: Icon(Icons.star), label: 'Stars'),
     ],
   ),
+  'wheel': () => SizedBox(
+    height: 200,
+    child: CupertinoPicker(
+      itemExtent: 32,
+      onSelectedItemChanged: did,
+      children: [for (var i = 0; i < 60; i++) Text('$i min')],
+    ),
+  ),
   'menus': () => column([
     told(
       'fruit',

@@ -70,6 +70,55 @@ final Scenes pageScenes = {
       decoration: InputDecoration(labelText: 'Fixed'),
     ),
   ]),
+  'absorbed': () => GestureDetector(
+    behavior: HitTestBehavior.opaque,
+    onTap: does('unfocus'),
+    child: column([
+      AbsorbPointer(
+        child: column([field('Email'), textButton('Sign in', does('sign in'))]),
+      ),
+      field('Off', enabled: false),
+      InkWell(
+        onTap: does('open'),
+        child: Row(
+          children: [
+            const Text('Order 7'),
+            AbsorbPointer(child: textButton('Cancel', does('cancel'))),
+          ],
+        ),
+      ),
+      InkWell(
+        onTap: does('pick'),
+        child: IgnorePointer(child: field('Date')),
+      ),
+      InkWell(
+        onTap: does('toggle'),
+        child: Row(
+          children: [
+            IgnorePointer(child: Checkbox(value: true, onChanged: did)),
+            const Text('Remember'),
+          ],
+        ),
+      ),
+      Keep(
+        false,
+        (on, set) => InkWell(
+          onTap: () => set(!on),
+          child: Row(
+            children: [
+              Icon(on ? Icons.check_box : Icons.check_box_outline_blank),
+              const Text('Breakfast'),
+            ],
+          ),
+        ),
+      ),
+      TextField(
+        key: const ValueKey('brief'),
+        maxLength: 9,
+        onChanged: (_) => FocusManager.instance.primaryFocus!.unfocus(),
+      ),
+    ]),
+  ),
   'code': () => Row(
     children: [
       for (var i = 0; i < 3; i++)
