@@ -38,6 +38,10 @@ def find() -> Path:
         return Path(root)
     if command := shutil.which("flutter"):
         return Path(command).resolve().parent.parent
+    return debians()
+
+
+def debians() -> Path:
     HOME.parent.mkdir(parents=True, exist_ok=True)
     with open(HOME.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -14,6 +14,10 @@ def pytest_addoption(parser):
     parser.addoption("--desktop", action="store_true", help="run the behaviour tests in a GTK window under Xvfb")
 
 
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path.name == "test_window.py" and not config.option.desktop) or None
+
+
 def pytest_generate_tests(metafunc):
     """A test of behaviour runs on every way in which our code gets into an app."""
     if "way" not in metafunc.fixturenames:

@@ -1,12 +1,15 @@
 """A profile build: the app compiled ahead of time."""
 
+import re
 import subprocess
 from pathlib import Path
 
 from . import DART, ENGINE, PACKAGE_CONFIG
 
 
-def build(entry: str, defines: list[str], folder: Path) -> Path | None:
+def build(entry: str, defines: list[str]) -> Path | None:
+    folder = Path("build/aot", re.sub(r"\W", "_", entry)).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
     kernel, library = folder / "app.dill", folder / "libapp.so"
     compiler = [DART / "dartaotruntime", DART / "snapshots/frontend_server_aot.dart.snapshot"]
     flags = ["--target=flutter", "--aot", "--tfa", "-Ddart.vm.profile=true", "-Ddart.vm.product=false"]

@@ -42,9 +42,6 @@ class Compiler:
 
     async def compile(self, entry: str, *, whole: bool = False) -> Path | None:
         """Compiles what changed, or everything. Diagnostics go to stderr, and a failure gives None."""
-        # Rejecting a result after `reset` leaves the compiler with deltas that crash the VM, so errors are met first.
-        if whole and self._started and await self.compile(entry) is None:
-            return None
         async with self._lock:
             changed = [uri for uri, stamp in self._seen.items() if _stamp(uri) != stamp]
             before = dict(self._seen)
@@ -64,7 +61,11 @@ class Compiler:
                     Path(shutil.copy(output, output.with_suffix(".copy"))).replace(self._cache)
                 self._started = True
                 self._send("accept")
-            return output
+                # The VM maps the file that it is given, and the compiler would write its next result over it.
+                given = output.with_name("given.dill")
+                given.unlink(missing_ok=True)
+                return Path(shutil.copy(output, given))
+            return None
 
     def forget(self, before: dict[str, int]) -> None:
         """Counts as changed again what a reload that the VM refused had taken."""

@@ -70,7 +70,7 @@ class Runner:
         defines = options.dart_define + ([f"FLUTTER_APP_FLAVOR={options.flavor}"] if options.flavor else [])
         self.bundle = assets.build(self.packages, Path("build/flutter_assets"), system_fonts=True)
         self.event("app.progress", id="0", progressId=None, message="Compiling...", finished=False)
-        kernel = aot.build(self.entry, defines, self.bundle.parent) if options.profile else await self.compile(defines)
+        kernel = aot.build(self.entry, defines) if options.profile else await self.compile(defines)
         self.event("app.progress", id="0", progressId=None, finished=True)
         if kernel is None:
             print(f"Error launching application on {self.device}.", file=sys.stderr)
@@ -93,7 +93,7 @@ class Runner:
             if not chunk.endswith(b"\n"):
                 sys.stdout.buffer.write(await engine.stdout.readline())
             sys.stdout.flush()
-        print("Lost connection to device.", flush=True)
+        print(f"Lost connection to device. The engine's exit status was {await engine.wait()}.", flush=True)
         return 0
 
     async def compile(self, defines: list[str]) -> Path | None:

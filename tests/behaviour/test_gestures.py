@@ -75,6 +75,7 @@ def test_drag_and_drop(scene, stage, agent):
     assert stage.events == ["pear", "plum"]
 
 
+@pytest.mark.debug_only
 def test_drag_reorders_a_list(scene, stage, agent):
     assert "takes drag" in scene("reorder").line("One")
     agent.drag(text="One", to="Three")

@@ -36,7 +36,12 @@ def test_filters_leave_the_rest_unread(agent):
     [
         ("Throw", "Bad state: in a callback", "in a callback"),
         ("Throw later", "Bad state: in a future", "in a future"),
-        ("Overflow", "A RenderFlex overflowed by 4200 pixels on the right.", "width: 5000"),
+        pytest.param(
+            "Overflow",
+            "A RenderFlex overflowed by 4200 pixels on the right.",
+            "width: 5000",
+            marks=pytest.mark.debug_only,
+        ),
     ],
 )
 def test_an_error_comes_once_with_the_apps_own_line(agent, button, text, code):

@@ -12,6 +12,7 @@ def things(listing):
 
 
 @plain
+@pytest.mark.debug_only
 def test_a_design_system_needs_no_configuration(scene):
     assert things(scene("kit")) == [
         'KitField, text: "Email", value: ""',
@@ -36,6 +37,7 @@ def test_what_cannot_be_seen_is_not_listed(scene):
 
 
 @plain
+@pytest.mark.debug_only
 def test_semantics_and_inline_widgets(scene, stage, agent):
     assert things(scene("painted")) == [
         'Semantics, text: "Volume: 70%"',
@@ -85,7 +87,7 @@ def test_a_bar_over_the_body_comes_first_and_pictures_tell_nameless_controls_apa
 
 def test_the_counter_template(scene, agent):
     assert things(scene("template"))[-1] == 'FloatingActionButton, text: "Increment"'
-    assert agent.tap(text="Increment").line("~ ", 'text: "1"')
+    assert agent.tap(text="Increment").line('Type: Text, text: "1"')
 
 
 def test_a_typical_screen_takes_under_a_thousand_characters(scene):
@@ -94,6 +96,7 @@ def test_a_typical_screen_takes_under_a_thousand_characters(scene):
     assert len(listing) < 1000
 
 
+@pytest.mark.debug_only
 def test_buttons_and_tiles(scene, stage, agent):
     assert things(scene("buttons")) == [
         'ElevatedButton, text: "Elevated"',
@@ -119,6 +122,7 @@ def test_buttons_and_tiles(scene, stage, agent):
     assert stage.events == ["elevated", "icon", "chip", "untag", "tile", "more", "buy", "ios"]
 
 
+@pytest.mark.debug_only
 def test_material_toggles_show_their_state(scene, stage, agent):
     assert things(scene("toggles"))[:-1] == [
         'Checkbox, text: "Agree", unchecked',
@@ -143,6 +147,7 @@ def test_material_toggles_show_their_state(scene, stage, agent):
     assert stage.events == ["agree=true", "wifi=false", "size=2", "size=1", "vegan=true", "slot={Night}"]
 
 
+@pytest.mark.debug_only
 def test_cupertino_controls_show_their_state(scene, stage, agent):
     assert things(scene("cupertino")) == [
         'CupertinoSwitch, text: "Dark", unchecked',
@@ -165,6 +170,7 @@ def test_cupertino_controls_show_their_state(scene, stage, agent):
     assert stage.events[-1] == "level=1.0"
 
 
+@pytest.mark.debug_only
 def test_tabs_menus_and_drawers(scene, stage, agent):
     assert scene("navigation").line("Inbox").endswith('Tab, text: "Inbox", selected')
     assert agent.tap(text="Sent").line("+ ", "Nothing sent")
@@ -181,6 +187,7 @@ def test_tabs_menus_and_drawers(scene, stage, agent):
     assert stage.events == ["section=1", "archive", "settings"]
 
 
+@pytest.mark.debug_only
 def test_a_tab_with_no_caption_shows_its_icon(scene):
     assert things(scene("bare tabs"))[1] == 'BottomNavigationBar, icon: star, text: "Tab 2 of 2"'
 
@@ -219,6 +226,7 @@ def test_a_password_that_a_person_typed_stays_hidden(scene, stage, agent):
     assert not [reply for reply in replies if "s3cret" in reply]
 
 
+@pytest.mark.debug_only
 def test_a_check_box_drawn_with_an_icon_shows_its_state(scene, agent):
     assert "icon: check_box_outline_blank," in scene("absorbed").line("Breakfast")
     assert agent.tap(text="Breakfast").line("~ ", "icon: check_box,")

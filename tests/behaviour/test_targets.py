@@ -24,7 +24,9 @@ def test_only_the_top_route_has_candidates(scene, stage, agent):
     assert stage.events == ["top save"]
 
 
-@pytest.mark.parametrize(("opener", "cover"), [("Sheet", "BottomSheet"), ("Dialog", "AlertDialog")])
+@pytest.mark.parametrize(
+    ("opener", "cover"), [("Sheet", "BottomSheet"), pytest.param("Dialog", "AlertDialog", marks=pytest.mark.debug_only)]
+)
 def test_a_modal_covers_the_page(scene, stage, agent, opener, cover):
     scene("modals")
     opened = agent.tap(text=opener)
@@ -69,8 +71,8 @@ def test_a_link_is_tapped_on_its_glyphs(scene, stage, agent):
     ("text", "why"),
     [
         ("Disabled", "is disabled"),
-        ("Ignored", "IgnorePointer (lib/plain/targets.dart:"),
-        ("Absorbed", "AbsorbPointer (lib/plain/targets.dart:"),
+        ("Ignored", "by IgnorePointer"),
+        ("Absorbed", "by AbsorbPointer"),
         ("Transparent", "hidden by Opacity"),
         ("Offstage", "hidden by Offstage"),
         ("Invisible", "hidden by Visibility"),

@@ -20,6 +20,7 @@ MOST_LINES = 5000
 MOST_CHARACTERS = 4_000_000
 LONGEST_LINE = 16_000
 ECHO_MS = 1000
+_STACK_LINE = re.compile(r"#\d+ |\(elided |<asynchronous suspension>")
 
 
 @dataclass(slots=True)
@@ -100,6 +101,11 @@ class Journal:
             message, _, stack = text.removeprefix(UNHANDLED).partition("\n#0")
             if not self._follows_hook(time):
                 self._add(Line(time, "error", message, "flutter", stack))
+            return
+        last = self._lines[-1] if self._lines else None
+        is_after_hook = last and last.source == "hook" and time - last.time < ECHO_MS
+        # A profile build prints an error's text, and then its stack line by line.
+        if last and is_after_hook and (text in last.text.splitlines() or _STACK_LINE.match(text)):
             return
         # With structured errors off, Flutter prints what our hook has reported.
         begins = re.match(r"══╡ EXCEPTION CAUGHT|Another exception was thrown", text)

@@ -147,6 +147,8 @@ class _Reader:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             advice = "Indent with spaces, and put text that holds : # { or * in quotes."
+            if "\u00a0".encode() in data:
+                advice = "The file has no-break spaces, as text from a web page does. Replace them with plain ones."
             raise BadInput(f"{self.path}:{line}: This is not valid YAML: {error.problem}. {advice}") from None
         except yaml.YAMLError:
             raise BadInput(f"{self.path} is not text in UTF-8. Save it as UTF-8.") from None

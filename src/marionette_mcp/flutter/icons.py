@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from marionette_mcp.flutter.project import Project, path_of
-from marionette_mcp.flutter.sdk import packages_of
+from marionette_mcp.flutter.sdk import candidates, packages_of
 
 _FLUTTERS_OWN = {"MaterialIcons": "material/icons.dart", "CupertinoIcons": "cupertino/icons.dart"}
 _DECLARATION = re.compile(r"\b(\w+) =\s+(?:const )?(?:\w*Icon\w*\(\s*){1,2}0x([0-9a-fA-F]+)")
@@ -28,7 +28,8 @@ def _names(project: Project, family: str) -> dict[int, str]:
 def _sources(project: Project, family: str) -> list[Path]:
     """Where a font's icons are declared: in Flutter, in the package that has the font, or in the app."""
     if own := _FLUTTERS_OWN.get(family.rpartition("/")[2]):
-        return list(project.flutter.glob(f"packages/flutter/lib/src/{own}")) if project.flutter else []
+        sdks = candidates(project.root, project.flutter)[:1]  # A profile build does not say which is its own.
+        return [file for sdk in sdks for file in sdk.root.glob(f"packages/flutter/lib/src/{own}")]
     root = project.root
     if root and family.startswith("packages/"):
         root = path_of(packages_of(root).get(family.split("/")[1], {}).get("rootUri", ""))

@@ -41,7 +41,8 @@ bool _adds(Spot spot, Entry entry, Spot top) {
     // A labelled `Semantics` round a text is an entry of its own.
     final traits = spot.traits;
     final named = (traits?.label ?? traits?.value) != null;
-    if (named && spot.authored) return false;
+    final isOwn = Source.tracked ? spot.authored : spot.parent!.widget is! Text;
+    if (named && isOwn) return false;
   }
   if (spot.size.width <= top.size.width + margin * 2) return true;
   // A control is not the whole row that it is aligned in, unless that row is

@@ -154,11 +154,12 @@ class _Draft {
     final bool keep;
     if (live) {
       final onlyMoves = !gestures.contains(Gesture.tap) && !_any((t) => t.acts);
-      keep = !onlyMoves || declared || input != null || byAuthor;
+      final isDraggable = entry.chain.any(
+        (spot) => spot.widget is Dismissible || spot.widget is Draggable,
+      );
+      keep = !onlyMoves || declared || input != null || byAuthor || isDraggable;
     } else {
-      final written = entry.chain.where((spot) => spot.authored).firstOrNull;
-      final leftEmpty = hasDetector && written != null && isPrimitive(written);
-      keep = declared || (hasDetector && switchedOff) || leftEmpty;
+      keep = declared || (hasDetector && (switchedOff || _isLeftEmpty(entry)));
     }
     if (!keep) {
       for (final spot in entry.chain) {
@@ -168,6 +169,19 @@ class _Draft {
     }
     if (Source.tracked && !byAuthor) entry.head = _frameworkHead(entry);
     return entry;
+  }
+
+  /// Whether it is the author's detector, with its callback null for now.
+  bool _isLeftEmpty(Entry entry) {
+    if (Source.tracked) {
+      final written = entry.chain.where((spot) => spot.authored).firstOrNull;
+      return written != null && isPrimitive(written);
+    }
+    // Flutter's own detectors lie deeper in the widgets that build them.
+    final detector = primary.parent!;
+    return detector.widget is GestureDetector &&
+        detector.parent == entry.head &&
+        !entry.head.type.startsWith('_');
   }
 
   /// What follows is shown passively, and may well be disabled.

@@ -5,6 +5,7 @@ import 'package:flutter/widgets.dart';
 
 import 'entry.dart';
 import 'order.dart';
+import 'source.dart';
 import 'spot.dart';
 
 /// One child of a layout with several, such as a row of a list, with the
@@ -192,5 +193,6 @@ class _Memo {
 
 extension on Spot {
   /// Equal for widgets that the same line of the app's code created.
-  Object get kind => authored ? source! : this;
+  /// A build that records no lines can tell only by their type.
+  Object get kind => authored ? source! : (Source.tracked ? this : type);
 }

@@ -184,14 +184,22 @@ class Traits {
   });
 }
 
-/// The live recognisers of a `RawGestureDetector`. Only debug builds tell.
-Iterable<GestureRecognizer> recognizersOf(StatefulElement detector) => detector
-    .state
-    .toDiagnosticsNode()
-    .getProperties()
-    .map((property) => property.value)
-    .whereType<Iterable<GestureRecognizer>>()
-    .expand((recognizers) => recognizers);
+/// The live recognisers of a `RawGestureDetector`.
+Iterable<GestureRecognizer> recognizersOf(StatefulElement detector) {
+  final described = _Properties();
+  // ignore: invalid_use_of_protected_member
+  detector.state.debugFillProperties(described);
+  return described.properties
+      .map((property) => property.value)
+      .whereType<Iterable<GestureRecognizer>>()
+      .expand((recognizers) => recognizers);
+}
+
+/// Flutter's own keeps nothing in a profile build.
+class _Properties extends DiagnosticPropertiesBuilder {
+  @override
+  void add(DiagnosticsNode property) => properties.add(property);
+}
 
 /// [text] trimmed, or null when nothing is left.
 String? filled(String? text) {
