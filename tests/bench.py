@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import functools
 import statistics
 import subprocess
 import sys
@@ -33,21 +34,21 @@ def report(work, took, floor, unit, most):
     print(f"{work:<40}{took:>9.1f} ms {ratio:>6.2f} × {unit:<28}at most {most:<5g}{verdict}", flush=True)
 
 
-async def listing_ms(client):
-    """On the client's own thread, since handing a call over to it would add a bare call's time."""
-    taken = []
-    for _ in range(400):
+async def listing_ms(client, bare):
+    """A listing and a bare call in turns, so that a busy moment slows both. It runs on the client's own thread."""
+    pairs = []
+    for _ in range(600):
         began = time.perf_counter()
         assert not (await client.call_tool("get_interactive_elements", {})).is_error
-        taken.append((time.perf_counter() - began) * 1000)
-    return statistics.median(taken[200:])
+        pairs.append(((time.perf_counter() - began) * 1000, ms(bare)))
+    return [statistics.median(times) for times in zip(*pairs[200:], strict=True)]
 
 
 def speed(stage, agent):
     isolate = stage.vm.isolate
     stage.show("typical")
-    bare = ms(lambda: stage.vm.call("ext.flutter.timeDilation", isolateId=isolate), 200, warm=200)
-    took = agent.portal.call(listing_ms, agent.client)
+    bare_call = functools.partial(stage.vm.call, "ext.flutter.timeDilation", isolateId=isolate)
+    took, bare = agent.portal.call(listing_ms, agent.client, bare_call)
     report("List a typical screen", took, bare, f"bare call ({bare:.2f} ms)", 8)
     for name, button, what in (("counter", "Add", "no ink"), ("typical", "Save", "ink splash")):
         stage.show(name)

@@ -14,9 +14,8 @@ class Snapshot {
     for (final entry in screen.listed) {
       final json = entry.toJson();
       lines[entry.ref] = json;
-      // Icons and a password's text are compared, even if they are not listed.
-      final icons = _icons[entry.ref] = entry.icons.map((i) => i.text).join();
-      _contents[entry.ref] = '$json$icons${entry.secret ? entry.value : ''}';
+      _icons[entry.ref] = entry.icons.map((icon) => icon.text).join();
+      if (entry.secret) _passwords[entry.ref] = entry.value;
       poses[entry.ref] = poseOf(entry);
     }
   }
@@ -28,7 +27,13 @@ class Snapshot {
   final double layout;
   final lines = <String, Json>{};
   final poses = <String, Pose>{};
-  final _contents = <String, String>{}, _icons = <String, String>{};
+  final _icons = <String, String>{}, _passwords = <String, String?>{};
+
+  /// Icons and a password's text are compared, even if they are not listed.
+  late final _contents = {
+    for (final MapEntry(key: ref, value: line) in lines.entries)
+      ref: '$line${_icons[ref]}${_passwords[ref]}',
+  };
 
   final _frame = SchedulerBinding.instance.currentSystemFrameTimeStamp;
 

@@ -247,6 +247,7 @@ class Walk {
   void _readStateful(Spot spot, StatefulElement element) {
     final widget = spot.widget;
     final state = element.state;
+    if (_plainStates.contains(state.runtimeType)) return;
     if (widget is RawGestureDetector) {
       if (_isPlumbing(spot)) return;
       spot.traits = Traits.ofDetector(element, spot.parent!.widget);
@@ -268,6 +269,8 @@ class Walk {
       spot.isBoundary = true;
     } else if (widget is Router) {
       location ??= widget.routeInformationProvider?.value.uri;
+    } else {
+      _plainStates.add(state.runtimeType);
     }
   }
 
@@ -317,6 +320,9 @@ class Walk {
       return null;
     }
   }
+
+  /// Most states are none of the kinds that matter, and the tests are slow.
+  static final _plainStates = Set<Type>.identity();
 
   static final _route = Duck<ModalRoute<Object?>>((status) => status.route);
 }
