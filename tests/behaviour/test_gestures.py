@@ -110,3 +110,18 @@ def test_a_swipe_takes_a_slider_by_its_thumb(scene, stage, agent):
     scene("toggles")
     assert agent.swipe(key="volume", direction="left", distance=75).line("~ ", 'value: "10%"')
     assert agent.swipe(type="RangeSlider", direction="right", distance=75).line("~ ", "20% to 70%")
+
+
+def test_back_says_when_a_nested_navigator_does_not_get_it(scene, agent):
+    scene("nested navigator")
+    assert "nested Navigator" in agent.fails("press_back_button")
+    assert agent.screen().line("Detail")
+
+
+@pytest.mark.on("attached")
+def test_a_gesture_that_nothing_takes_is_reported_as_such(scene, agent):
+    scene("splash")
+    assert "No control there takes pinch_zoom" in agent.pinch_zoom(text="Loading", scale=2)
+    assert "No control there takes double_tap" in agent.double_tap(text="Loading")
+    scene("pointers")
+    assert "No control" not in agent.double_tap(text="Pad")

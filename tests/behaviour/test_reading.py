@@ -237,3 +237,24 @@ def test_a_picker_shows_its_value_and_scroll_to_sets_it(scene, stage, agent):
     for minutes in (2, 45):
         assert agent.scroll_to(text=f"{minutes} min").line(f'"{minutes} min", selected')
         assert stage.events[-1] == str(minutes)
+
+
+@plain
+def test_the_parts_that_a_painter_describes_are_listed_and_can_be_tapped(scene, stage, agent):
+    listing = scene("chart")
+    assert listing.line('text: "January", value: "40"')
+    assert "took the tap" in agent.tap(ref=listing.ref('text: "February", value: "100"'))
+    agent.tap(text="January")
+    assert stage.events == ["175.0", "25.0"]
+
+
+@plain
+def test_an_opaque_gradient_hides_what_is_beneath(scene):
+    assert things(scene("splash")) == ['Text, text: "Loading"']
+
+
+@pytest.mark.debug_only
+def test_a_blank_screen_comes_with_the_error_that_made_it_so(scene):
+    listing = scene("unbounded")
+    assert "Nothing to list." in listing
+    assert "hosts.dart" in listing.line("unbounded height")

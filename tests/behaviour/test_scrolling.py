@@ -22,7 +22,7 @@ def last_stop(stage, name):
         ("middle", "Row 280"),
         ("reversed", "Row 150"),
         ("side by side", "Right 70"),
-        ("shelves", "Shelf9 25"),
+        ("shelves", "Shelf7 25"),
         ("endless", "Row 100"),
     ],
 )
@@ -69,3 +69,9 @@ def test_the_sheets_list_moves_and_the_pages_does_not(scene, stage, agent):
     agent.fails("scroll_to", text="Row 100")
     assert last_stop(stage, "Item")
     assert not last_stop(stage, "Row")
+
+
+@pytest.mark.on("attached")
+def test_with_no_list_to_search_the_long_timeout_is_not_waited_out(scene, agent):
+    scene("splash")
+    assert "no list is on screen" in agent.fails("scroll_to", text="Row 1", timeout=300)

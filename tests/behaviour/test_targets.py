@@ -193,3 +193,21 @@ def test_a_blocked_control_does_not_pass_its_tap_to_what_is_round_it(scene, stag
     for text in ("Order 7", "Date", "Remember"):
         agent.tap(text=text)
     assert stage.events == ["open", "pick", "toggle"]
+
+
+@pytest.mark.debug_only
+def test_a_ref_is_that_of_the_control_and_not_of_what_holds_it(scene, stage, agent):
+    listing = scene("swapped")
+    first, tile = listing.ref('TextButton, text: "First"'), listing.ref("More")
+    assert agent.tap(ref=first).line("+ ", 'TextButton, text: "Second"')
+    agent.fails("tap", ref=first, timeout=0)
+    assert stage.events == []
+    assert agent.tap(ref=tile).line("+ ", "Inside")
+    assert agent.tap(ref=tile).line("- ", "Inside")
+
+
+@pytest.mark.debug_only
+def test_rivals_are_told_apart_by_their_rows_title_and_not_by_a_count(scene, agent):
+    scene("quantities")
+    refusal = agent.fails("tap", type="IconButton")
+    assert refusal.line('beside "Tea"') and refusal.line('beside "Jam"')

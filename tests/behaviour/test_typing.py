@@ -1,5 +1,7 @@
 """Text goes through the text input path, and keys do what the platform's would."""
 
+import re
+
 import pytest
 
 plain = pytest.mark.plain
@@ -111,3 +113,20 @@ def test_a_password_is_not_spelt_out_to_an_app_that_logs_each_change(scene, stag
     scene("kit")
     agent.enter_text(text="Password", input="hunter2")
     assert stage.events == ["Password=h", "Password=hunter2"]
+
+
+def test_a_search_bar_is_typed_into_in_the_view_that_it_opens(scene, agent):
+    scene("search")
+    reply = agent.enter_text(text="Find", input="tea")
+    assert "which opened in place of" in reply
+    assert reply.line('text: "Results for tea"')
+    assert "icon: close" not in reply, "that icon is the clear button's"
+
+
+def test_an_invisible_field_is_refused_with_a_way_to_reach_it(scene, stage, agent):
+    scene("invisible field")
+    refusal = agent.fails("enter_text", text="Code", input="12", timeout=0)
+    x, y = map(int, re.search(r"tap \((\d+), (\d+)\) and pass focused_element", refusal).groups())
+    agent.tap(coordinates={"x": x, "y": y})
+    agent.enter_text(focused_element=True, input="12")
+    assert stage.events == ["Code=1", "Code=12"]

@@ -72,6 +72,8 @@ class Listing:
         """What an action did to the screen."""
         lines = ["Nothing in the listing changed."] if reply.get("unchanged") else []
         if "screen" in reply:
+            if lines:
+                lines.append("Changed before this:")
             lines.append(self.screen(reply["screen"]))
         lines += self.changes(reply.get("changes", {}))
         if earlier := self.changes(reply.get("earlier", {})):

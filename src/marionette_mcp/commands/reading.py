@@ -34,7 +34,11 @@ async def get_interactive_elements(call: Call) -> Reply:
     app = call.app
     reply = await look(app, "list", call.args, "Not listed")
     screen = app.listing.screen(reply["screen"], MOST_CHARACTERS * max(1, call.args["limit"] // 200))
-    return Reply("\n".join([screen, *map(one_line, reply.get("notes", []))]), public(reply))
+    notes = [*map(one_line, reply.get("notes", []))]
+    if not reply["screen"]["lines"] and "started" in reply:
+        # A failed layout draws nothing, so the reason for a blank screen is among the errors.
+        notes = await evidence.side_effects(app, reply, reply["started"])
+    return Reply("\n".join([screen, *notes]), public(reply))
 
 
 @command(

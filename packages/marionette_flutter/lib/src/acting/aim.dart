@@ -11,10 +11,12 @@ import '../json.dart';
 import '../reading/entry.dart';
 import '../reading/screen.dart';
 import '../reading/snapshot.dart';
+import '../reading/traits.dart';
 import '../service/call.dart';
 import 'frames.dart';
 import 'report.dart';
 import 'reveal.dart';
+import 'settle.dart';
 
 /// Where an action will land.
 class Aim {
@@ -40,22 +42,32 @@ class Aim {
     ].join(' ');
   }();
 
+  /// The controls that a pointer at [point] reaches, innermost first.
+  Iterable<Entry> get controls =>
+      screen.hits.controlsOn(screen.hits.pathAt(view, point));
+
   /// Sends [input], lets the screen settle, and says that it [did] so.
+  ///
+  /// Raw listeners take gestures unseen, so one that no control takes is sent
+  /// all the same. If it then changes nothing, the reply says so of [gesture].
   Future<Json> act(
     Call call,
     String did,
     Future<void> Function() input, {
-    Duration? grace,
+    Duration grace = usualGrace,
+    Gesture? gesture,
   }) async {
     final before = Before(call, screen);
+    final isTaken =
+        gesture == null || controls.any((c) => c.gestures.contains(gesture));
     call.commit();
     await input();
+    final effect = await before.report(call, grace: grace);
+    final isLost = !isTaken && effect['unchanged'] == true;
     return {
-      'did': did,
+      'did': isLost ? '$did No control there takes ${gesture.tool}.' : did,
       'selector': selector,
-      ...await (grace == null
-          ? before.report(call)
-          : before.report(call, grace: grace)),
+      ...effect,
     };
   }
 
@@ -153,7 +165,7 @@ Future<Aim> aimAt(
 }
 
 void _checkEnabled(Entry entry) {
-  final control = entry.takesPointers ? entry : entry.parent;
+  final control = entry.takesPointers || entry.disabled ? entry : entry.parent;
   if (control != null && control.disabled && !control.isSurface) {
     throw Refusal('${control.brief} is disabled.');
   }

@@ -25,7 +25,11 @@ Future<Json> pressBack(Call call) async {
   await call.sleep();
   if (last.wasReached) {
     throw Refusal(
-      'this is the root route, where back would close the app. It is still open.',
+      screen.hasPageToLeave
+          ? 'the app does not pass back on to its nested Navigator, so back '
+              'would close the app. It is still open.'
+          : 'this is the root route, where back would close the app. '
+              'It is still open.',
     );
   }
   final report = await before.report(call);

@@ -209,11 +209,9 @@ Future<Json> pinchZoom(Call call) async {
     choose:
         (screen, entry) => screen.hits.pointOn(entry, throughControls: true),
     check: (aim) {
-      final hits = aim.screen.hits;
       recognizers = _scaleRecognizersAt(aim);
       final taker =
-          hits
-              .controlsOn(hits.pathAt(aim.view, aim.point))
+          aim.controls
               .where((control) => control.gestures.contains(Gesture.pinch))
               .firstOrNull;
       // Both fingers must land on what takes the pinch.
@@ -230,40 +228,45 @@ Future<Json> pinchZoom(Call call) async {
       }
     },
   );
-  return aim.act(call, 'Pinched ${aim.name} to scale $scale.', () {
-    return Hand.use(call, aim.view, (hand) async {
-      final left = hand.touch(aim.point - Offset(span / 2, 0));
-      final right = hand.touch(aim.point + Offset(span / 2, 0));
-      // A recogniser with rivals starts to measure only once it has won, so the
-      // fingers go by the scale that it reports.
-      var unit = span, current = span;
-      var won = recognizers.isEmpty;
-      void spread(double to, Duration at) {
-        current = to;
-        left.move(aim.point - Offset(to / 2, 0), at);
-        final reported = _scaleDuring(
-          recognizers,
-          () => right.move(aim.point + Offset(to / 2, 0), at),
-        );
-        if (reported == null || reported <= 0) return;
-        unit = to / reported;
-        won = true;
-      }
+  return aim.act(
+    call,
+    'Pinched ${aim.name} to scale $scale.',
+    gesture: Gesture.pinch,
+    () {
+      return Hand.use(call, aim.view, (hand) async {
+        final left = hand.touch(aim.point - Offset(span / 2, 0));
+        final right = hand.touch(aim.point + Offset(span / 2, 0));
+        // A recogniser with rivals starts to measure only once it has won, so the
+        // fingers go by the scale that it reports.
+        var unit = span, current = span;
+        var won = recognizers.isEmpty;
+        void spread(double to, Duration at) {
+          current = to;
+          left.move(aim.point - Offset(to / 2, 0), at);
+          final reported = _scaleDuring(
+            recognizers,
+            () => right.move(aim.point + Offset(to / 2, 0), at),
+          );
+          if (reported == null || reported <= 0) return;
+          unit = to / reported;
+          won = true;
+        }
 
-      final beyondSlop = scale < 1 ? max(span * 0.2, span - 80) : span + 80;
-      await hand.glide(const Duration(milliseconds: 120), (share, at) {
-        if (!won) spread(span + (beyondSlop - span) * share, at);
+        final beyondSlop = scale < 1 ? max(span * 0.2, span - 80) : span + 80;
+        await hand.glide(const Duration(milliseconds: 120), (share, at) {
+          if (!won) spread(span + (beyondSlop - span) * share, at);
+        });
+        final start = current;
+        await hand.glide(
+          const Duration(milliseconds: 300),
+          (share, at) => spread(start + (unit * scale - start) * share, at),
+        );
+        await call.sleep(_rest);
+        left.lift();
+        right.lift();
       });
-      final start = current;
-      await hand.glide(
-        const Duration(milliseconds: 300),
-        (share, at) => spread(start + (unit * scale - start) * share, at),
-      );
-      await call.sleep(_rest);
-      left.lift();
-      right.lift();
-    });
-  });
+    },
+  );
 }
 
 List<ScaleGestureRecognizer> _scaleRecognizersAt(Aim aim) =>

@@ -17,6 +17,9 @@ import 'report.dart';
 import 'reveal.dart';
 import 'settle.dart';
 
+/// The timeout is for searching, and too long for merely waiting.
+const _patienceWithNoList = Duration(seconds: 5);
+
 Future<Json> scrollTo(Call call) async {
   final selector = Selector.from(call.args);
   if (!selector.names) {
@@ -31,7 +34,19 @@ Future<Json> scrollTo(Call call) async {
   if (!await search.run()) {
     // With no list to search, the target may still be on its way.
     if (search.searched.isNotEmpty) throw search.miss();
-    await retry(call, (screen) => Finder(screen).one(selector, Purpose.any));
+    await retry(call, (screen) {
+      try {
+        return Finder(screen).one(selector, Purpose.any);
+      } on Miss {
+        if (call.elapsed < _patienceWithNoList) rethrow;
+        final why = explainMiss(screen, selector);
+        throw Refusal(
+          'no list is on screen, and ${why.reason}',
+          candidates: why.candidates,
+          lasting: true,
+        );
+      }
+    });
   }
 
   var moved = search.searched.isNotEmpty;

@@ -3,7 +3,6 @@ import 'package:flutter/gestures.dart';
 import '../finding/finder.dart';
 import '../finding/selector.dart';
 import '../json.dart';
-import '../reading/entry.dart';
 import '../reading/traits.dart';
 import '../service/call.dart';
 import 'aim.dart';
@@ -18,9 +17,9 @@ Future<Json> tap(Call call) async {
     check: (aim) => through = selector.names ? receiverOf(aim) : '',
   );
   // A tap is held back for as long as it could become a double tap.
-  final heldBack = _controlsAt(
-    aim,
-  ).any((control) => control.gestures.contains(Gesture.doubleTap));
+  final heldBack = aim.controls.any(
+    (control) => control.gestures.contains(Gesture.doubleTap),
+  );
   return aim.act(call, 'Tapped ${aim.name}$through.', () async {
     await Hand.use(
       call,
@@ -31,9 +30,6 @@ Future<Json> tap(Call call) async {
   });
 }
 
-Iterable<Entry> _controlsAt(Aim aim) =>
-    aim.screen.hits.controlsOn(aim.screen.hits.pathAt(aim.view, aim.point));
-
 /// Says which control takes a tap on a target that is none itself, and refuses
 /// when none does.
 String receiverOf(Aim aim) {
@@ -42,9 +38,9 @@ String receiverOf(Aim aim) {
       entry.gestures.isEmpty || entry.gestures.contains(Gesture.tap);
   if (entry.takesPointers && takesTaps) return '';
   final control =
-      _controlsAt(
-        aim,
-      ).where((control) => control.gestures.contains(Gesture.tap)).firstOrNull;
+      aim.controls
+          .where((control) => control.gestures.contains(Gesture.tap))
+          .firstOrNull;
   if (control != null) return '; ${control.brief} took the tap';
   final others = entry.gestures.map((gesture) => gesture.tool).join(', ');
   throw Refusal(
@@ -56,35 +52,50 @@ String receiverOf(Aim aim) {
 
 Future<Json> doubleTap(Call call) async {
   final aim = await aimAt(call, Selector.from(call.args));
-  return aim.act(call, 'Double-tapped ${aim.name}.', () {
-    return Hand.use(call, aim.view, (hand) async {
-      hand.touch(aim.point).lift();
-      await call.sleep(call.milliseconds('delay'));
-      hand.touch(aim.point).lift();
-    });
-  });
+  return aim.act(
+    call,
+    'Double-tapped ${aim.name}.',
+    gesture: Gesture.doubleTap,
+    () {
+      return Hand.use(call, aim.view, (hand) async {
+        hand.touch(aim.point).lift();
+        await call.sleep(call.milliseconds('delay'));
+        hand.touch(aim.point).lift();
+      });
+    },
+  );
 }
 
 Future<Json> longPress(Call call) async {
   final aim = await aimAt(call, Selector.from(call.args));
-  return aim.act(call, 'Long-pressed ${aim.name}.', () {
-    return Hand.use(call, aim.view, (hand) async {
-      final finger = hand.touch(aim.point);
-      await call.sleep(call.milliseconds('duration'));
-      finger.lift();
-    });
-  });
+  return aim.act(
+    call,
+    'Long-pressed ${aim.name}.',
+    gesture: Gesture.longPress,
+    () {
+      return Hand.use(call, aim.view, (hand) async {
+        final finger = hand.touch(aim.point);
+        await call.sleep(call.milliseconds('duration'));
+        finger.lift();
+      });
+    },
+  );
 }
 
 Future<Json> secondaryTap(Call call) async {
   final aim = await aimAt(call, Selector.from(call.args));
-  return aim.act(call, 'Right-clicked ${aim.name}.', () {
-    return Hand.use(
-      call,
-      aim.view,
-      (hand) async => hand.rightClick(aim.point).lift(),
-    );
-  });
+  return aim.act(
+    call,
+    'Right-clicked ${aim.name}.',
+    gesture: Gesture.secondaryTap,
+    () {
+      return Hand.use(
+        call,
+        aim.view,
+        (hand) async => hand.rightClick(aim.point).lift(),
+      );
+    },
+  );
 }
 
 Future<Json> hover(Call call) async {

@@ -5,6 +5,7 @@ import '../finding/finder.dart';
 import '../finding/selector.dart';
 import '../json.dart';
 import '../reading/entry.dart';
+import '../reading/screen.dart';
 import '../service/call.dart';
 import 'aim.dart';
 import 'frames.dart';
@@ -114,12 +115,12 @@ Future<_Field> _focus(Call call) async {
     purpose: Purpose.type,
     check: (aim) => _checkWritable(aim.entry),
   );
-  final entry = aim.entry!;
-  final name = aim.name;
+  var entry = aim.entry!;
+  var name = aim.name;
   final before = Before(call, aim.screen);
   final traits = entry.input!.traits!;
   final field = traits.editable;
-  final Object? client = field ?? traits.client;
+  Object? client = field ?? traits.client;
   call.commit();
   if (Keyboard.open()?.client != client) {
     await Hand.use(
@@ -135,6 +136,11 @@ Future<_Field> _focus(Call call) async {
     if (field != null && isThere && !field.widget.focusNode.hasFocus) {
       Frames.inApp(field.requestKeyboard);
       await call.sleep();
+    }
+    if (_twinOf(entry, aim.screen, screen) case final twin? when !isThere) {
+      name = '${twin.brief}, which opened in place of ${entry.ref}';
+      entry = twin;
+      client = twin.input!.traits!.editable;
     }
   }
   final keyboard = Keyboard.open();
@@ -153,6 +159,17 @@ Future<_Field> _focus(Call call) async {
     isSecret: entry.secret,
     selector: aim.selector,
   );
+}
+
+/// A search bar opens a view with a field of its own. Only a new field that has
+/// the focus and goes by the same name is taken for the one that was tapped.
+Entry? _twinOf(Entry field, Screen before, Screen after) {
+  final old = before.entries.map((entry) => entry.input?.element).toSet();
+  return after.listed
+      .where((e) => e.focused && e.input != null && e.secret == field.secret)
+      .where((e) => !old.contains(e.input!.element))
+      .where((e) => e.text == field.text)
+      .firstOrNull;
 }
 
 Future<_Field> _focused(Call call) => retry(call, (screen) {

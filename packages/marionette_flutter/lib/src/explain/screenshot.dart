@@ -10,7 +10,6 @@ import '../acting/settle.dart';
 import '../finding/finder.dart';
 import '../finding/selector.dart';
 import '../json.dart';
-import '../reading/entry.dart';
 import '../reading/screen.dart';
 import '../service/call.dart';
 import 'listing.dart';
@@ -37,7 +36,7 @@ Future<Json> screenshot(Call call) async {
       choose: (_, entry) => entry.visibleRect.center,
     );
     final entry = aim.entry!;
-    final rect = entry.role == Role.link ? entry.rect : entry.head.rect;
+    final rect = entry.glyphs.isNotEmpty ? entry.rect : entry.head.rect;
     screen = aim.screen;
     of = aim.name;
     areas = {aim.view: rect.inflate(4).intersect(Offset.zero & aim.view.size)};

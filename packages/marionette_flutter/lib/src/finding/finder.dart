@@ -68,6 +68,7 @@ class Finder {
 
   bool _wraps(Entry outer, Entry inner) =>
       outer != inner &&
+      outer.glyphs.isEmpty &&
       (outer.role == Role.note || outer.role == Role.group) &&
       outer.core.contains(inner.core) &&
       (outer.role == Role.note || outer.core.contents == inner.core.contents);
@@ -210,7 +211,7 @@ class Finder {
       Purpose.press => entry.role == Role.group || entry.role == Role.note,
       Purpose.type => entry.input == null,
     };
-    if (!isWrapper) return entry;
+    if (!isWrapper || entry.glyphs.isNotEmpty) return entry;
     bool holds(Entry other) =>
         other != entry && entry.outermost.contains(other.core);
     final inner =

@@ -16,7 +16,16 @@ import 'selector.dart';
 /// Whether what [selector] names is covered, hidden or absent.
 Refusal explainMiss(Screen screen, Selector selector) {
   if (unseen(screen, selector) case (final whole, final entry)) {
-    return Refusal('${entry.brief} is ${whyUnseen(whole, entry)}.');
+    final isUnderBoxes =
+        entry.input != null && entry.core.hiddenBy?.widget is Opacity;
+    return Refusal(
+      [
+        '${entry.brief} is ${whyUnseen(whole, entry)}.',
+        if (isUnderBoxes)
+          'If boxes are drawn in its place, as for a code, tap '
+              '${showPoint(entry.rect.center)} and pass focused_element.',
+      ].join(' '),
+    );
   }
   if (selector.ref != null) {
     final alone = Finder(screen).all(Selector(ref: selector.ref)).firstOrNull;
@@ -83,7 +92,8 @@ String whyBlocked(Screen screen, Entry entry) {
   final path = screen.hits.pathAt(entry.place.view, centre);
   final control = screen.hits.controlsOn(path).firstOrNull;
   if (control != null && control != entry) {
-    return 'covered by ${control.brief}, ${control.head.blame}';
+    final place = control.head.blame.replaceFirst('${control.type} ', '');
+    return 'covered by ${control.brief} ${place.startsWith('(') ? '' : 'in '}$place';
   }
   final hit = screen.hits.spotsOn(path).firstOrNull;
   if (hit != null && hit.order > entry.core.end) {

@@ -57,8 +57,14 @@ Spot headOf(List<Spot> chain) {
   final below = Set<Widget>.identity();
   for (final spot in chain) {
     final widget = spot.widget;
+    // It builds nothing of the author's, so it was handed what is theirs.
+    final isHost =
+        authored != null &&
+        !isPrimitive(authored) &&
+        !(spot.firstChild?.authored ?? false);
     final candidate =
         (widget is StatelessWidget || widget is StatefulWidget) &&
+        !isHost &&
         !below.contains(_child(widget)) &&
         !(_children(widget)?.any(below.contains) ?? false) &&
         !_isBuilder(widget);

@@ -1,6 +1,7 @@
 /// Turns a walk into entries: controls with their names, and all that is left.
 library;
 
+import 'package:flutter/foundation.dart';
 import 'package:flutter/rendering.dart';
 import 'package:flutter/widgets.dart';
 
@@ -9,6 +10,7 @@ import 'controls.dart';
 import 'entry.dart';
 import 'fields.dart';
 import 'labels.dart';
+import 'painters.dart';
 import 'paragraphs.dart';
 import 'pictures.dart';
 import 'place.dart';
@@ -41,10 +43,17 @@ class Entries {
       if (entry?.role == Role.control) entry!.focused = true;
     }
     _walk.keyed.forEach(_addKey);
-    all.sort((a, b) => a.core.order - b.core.order);
+    for (final canvas in _walk.canvases) {
+      for (final part in paintedParts(canvas)) {
+        all.add(part..parent = holderOf(canvas));
+      }
+    }
+    // Stable, since links and painted parts share a place in the order.
+    mergeSort(all, compare: (a, b) => a.core.order - b.core.order);
     final adopted = adoptLabels(all);
     for (final control in controls) {
-      if (control.role == Role.control) findPicture(control, _walk.spots);
+      if (control.role != Role.control) continue;
+      findPicture(control, _walk.spots, holderOf);
     }
     if (_walk.scrollers.any((s) => s.position is FixedExtentMetrics)) {
       markChosenRows(all);
@@ -242,6 +251,7 @@ class Entries {
   /// The framework's own parts that a person would not count as things.
   bool _isNoise(Entry entry) {
     if (entry.role == Role.text) return entry.captions.isEmpty;
+    if (entry.glyphs.isNotEmpty) return false;
     final byAuthor = !Source.tracked || entry.chain.any((s) => s.authored);
     if (entry.role == Role.note) {
       return !byAuthor && !entry.busy && entry.captions.isEmpty;

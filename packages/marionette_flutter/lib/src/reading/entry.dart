@@ -73,8 +73,10 @@ class Entry {
   /// Set for a control so large that what it holds is listed by itself.
   bool isSurface = false;
 
-  /// For a link: its span, and its glyphs in the paragraph's coordinates.
+  /// A link's span.
   TextSpan? span;
+
+  /// The boxes of a link or a painted part, in the coordinates of its core.
   List<Rect> glyphs = const [];
 
   Sight sight = Sight.shown;

@@ -15,7 +15,11 @@ final _asset = Duck<String>((source) => source.assetName);
 final _url = Duck<String>((source) => source.url);
 final _vectorSource = Duck<Object>((picture) => picture.bytesLoader);
 
-void findPicture(Entry control, List<Spot> spots) {
+void findPicture(
+  Entry control,
+  List<Spot> spots,
+  Entry? Function(Spot) holderOf,
+) {
   if (control.isNamed || control.icon != null || control.isSurface) return;
   // An ink well is often laid over what it shows, rather than round it.
   final area =
@@ -31,6 +35,8 @@ void findPicture(Entry control, List<Spot> spots) {
     if (spot.hiddenBy != null || !control.rect.contains(spot.rect.center)) {
       continue;
     }
+    final holder = holderOf(spot);
+    if (holder != control && holder != control.parent) continue;
     if (spot.place?.object case final RenderParagraph glyph
         when isIcon(glyph)) {
       control.icons.insert(0, glyph.text as TextSpan);

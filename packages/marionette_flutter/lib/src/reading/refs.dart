@@ -11,7 +11,10 @@ abstract final class Refs {
 
   /// The ref that [entry] has been given, if it still is the same thing.
   static String? of(Entry entry) {
-    final record = _records[entry.head.element]?[_part(entry)];
+    // The head changes when a widget, such as a tile that opens, gains content.
+    final record =
+        _records[entry.head.element]?[_part(entry)] ??
+        _records[entry.core.element]?[_part(entry)];
     if (record == null || record.generation != entry.slot.generation) {
       return null;
     }
@@ -26,14 +29,18 @@ abstract final class Refs {
 
   static String issue(Entry entry) {
     if (of(entry) case final ref?) return ref;
-    final records = _records[entry.head.element] ??= {};
-    if (records.length > 256) records.clear();
-    return (records[_part(entry)] = _Record('e${++last}', entry)).ref;
+    final record = _Record('e${++last}', entry);
+    for (final spot in {entry.head, entry.core}) {
+      final records = _records[spot.element] ??= {};
+      if (records.length > 4096) records.clear();
+      records[_part(entry)] = record;
+    }
+    return record.ref;
   }
 
   /// One element can head several entries, such as the links of a paragraph.
   static Object _part(Entry entry) =>
-      entry.role == Role.link
+      entry.glyphs.isNotEmpty
           ? (entry.text, entry.glyphs.first.topLeft)
           : entry.role;
 }

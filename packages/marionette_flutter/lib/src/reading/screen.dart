@@ -99,6 +99,8 @@ class Screen {
         (pair.$2.navigator?.userGestureInProgress ?? false),
   );
 
+  bool get hasPageToLeave => _routes.any((pair) => !pair.$2.isFirst);
+
   bool get isScrolling => walk.scrollers.any(
     (scroller) => scroller.position?.isScrollingNotifier.value ?? false,
   );
@@ -164,6 +166,7 @@ class Screen {
       spot.authored;
 
   static final _wordLike = RegExp(r'[\p{L}\p{N}]', unicode: true);
+  static final _letter = RegExp(r'\p{L}', unicode: true);
 
   /// The text that tells [entry] from its like in other rows.
   String? beside(Entry entry) {
@@ -176,7 +179,13 @@ class Screen {
               ? null
               : slot.textsBefore(entry).where(tells).firstOrNull;
       final text = before ?? slot.texts.take(8).where(tells).firstOrNull;
-      if (text != null) return text;
+      if (text != null && text.contains(_letter)) return text;
+      if (text != null) {
+        // A count or a price tells less than the title of its row.
+        final row = slot.outwards.take(4).where((s) => s.isRow).firstOrNull;
+        final titles = row?.texts.take(8).where((t) => t.contains(_letter));
+        return titles?.where(tells).firstOrNull ?? text;
+      }
       if (slot.spot!.parent!.isBoundary) break;
     }
     return null;

@@ -1,6 +1,8 @@
 /// Decides which entries a person can see, and which a pointer can reach.
 library;
 
+import 'dart:math';
+
 import 'package:flutter/rendering.dart';
 import 'package:flutter/widgets.dart';
 
@@ -80,7 +82,7 @@ void _judgeCover(
     final place = surface.place!;
     if (place.isTransformed && place.zoom < 0.99) continue;
     if (!place.rect.intersect(place.clip).encloses(rect)) continue;
-    final alpha = (paintOf(surface)?.a ?? 0) * place.opacity;
+    final alpha = _alphaOf(surface) * place.opacity;
     final passive = surface.ignoredBy != null && surface.ignoredBy != surface;
     final absorbed = surface.ignoredBy?.widget is AbsorbPointer;
     final scrim = alpha > 0.05 && (!passive || absorbed) && dims(surface);
@@ -108,6 +110,16 @@ bool _landsIn(Entry entry, Hits hits) => hits
 
 bool _fillsView(Spot surface) =>
     surface.rect.area > (Offset.zero & surface.place!.view.size).area * 0.7;
+
+/// How opaque a surface is where it is least so.
+double _alphaOf(Spot surface) => switch (surface.place!.object) {
+  RenderDecoratedBox(
+    decoration: BoxDecoration(:final gradient?) ||
+        ShapeDecoration(:final gradient?),
+  ) =>
+    gradient.colors.map((color) => color.a).reduce(min),
+  _ => paintOf(surface)?.a ?? 0,
+};
 
 /// The colour that a surface fills its box with.
 Color? paintOf(Spot surface) => switch ((

@@ -32,7 +32,7 @@ class Walk {
 
   /// Spots with traits, paragraphs, and spots with a key.
   final described = <Spot>[], paragraphs = <Spot>[], keyed = <Spot>[];
-  final scrollers = <Spot>[], barriers = <Spot>[];
+  final scrollers = <Spot>[], barriers = <Spot>[], canvases = <Spot>[];
 
   /// Boxes that can hide, or take pointers from, what is painted before them.
   final surfaces = <Spot>[];
@@ -232,9 +232,11 @@ class Walk {
         break;
       case RenderProxyBoxWithHitTestBehavior(:final behavior):
         if (behavior == HitTestBehavior.opaque) surfaces.add(spot);
+      case RenderCustomPaint(:final painter):
+        if (painter != null) surfaces.add(spot);
+        canvases.add(spot);
       case RenderDecoratedBox() || RenderPhysicalModel():
       case RenderPhysicalShape() || RenderImage():
-      case RenderCustomPaint(painter: _?):
       case PlatformViewRenderBox() || TextureBox():
         surfaces.add(spot);
       case RenderErrorBox():

@@ -2,15 +2,17 @@ import 'package:flutter/material.dart';
 
 import '../stage.dart';
 import 'controls.dart';
+import 'hosts.dart';
 import 'pages.dart';
 
-final Scenes materialScenes = {...controlScenes, ...pageScenes}.map(
-  (name, scene) => MapEntry(name, () {
-    final page = scene();
-    return MaterialApp(
-      debugShowCheckedModeBanner: false,
-      darkTheme: ThemeData.dark(),
-      home: page is Scaffold ? page : Scaffold(body: page),
+final Scenes materialScenes = {...controlScenes, ...hostScenes, ...pageScenes}
+    .map(
+      (name, scene) => MapEntry(name, () {
+        final page = scene();
+        return MaterialApp(
+          debugShowCheckedModeBanner: false,
+          darkTheme: ThemeData.dark(),
+          home: page is Scaffold ? page : Scaffold(body: page),
+        );
+      }),
     );
-  }),
-);

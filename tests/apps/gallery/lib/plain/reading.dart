@@ -1,5 +1,6 @@
 import 'dart:math';
 
+import 'package:flutter/rendering.dart';
 import 'package:flutter/services.dart';
 import 'package:flutter/widgets.dart';
 
@@ -44,6 +45,24 @@ final Scenes readingScenes = {
       ),
     ),
   ]),
+  'chart': () => column([
+    GestureDetector(
+      onTapUp: (tap) => did(tap.localPosition.dx),
+      child: CustomPaint(size: const Size(200, 100), painter: Bars()),
+    ),
+  ]),
+  'splash': () => Stack(
+    children: [
+      column([const Text('Beneath'), button('Sign in')]),
+      Container(
+        decoration: const BoxDecoration(
+          gradient: LinearGradient(colors: [brand, paper]),
+        ),
+        alignment: Alignment.center,
+        child: const Text('Loading'),
+      ),
+    ],
+  ),
   'layers': () => Stack(
     children: [
       ListView(
@@ -100,6 +119,37 @@ final Scenes readingScenes = {
     child: const Text('Keys'),
   ),
 };
+
+class Bars extends CustomPainter {
+  static const _bars = {
+    'January': Rect.fromLTWH(0, 60, 50, 40),
+    'February': Rect.fromLTWH(150, 0, 50, 100),
+  };
+
+  @override
+  void paint(Canvas canvas, Size size) {
+    for (final bar in _bars.values) {
+      canvas.drawRect(bar, Paint());
+    }
+  }
+
+  @override
+  SemanticsBuilderCallback get semanticsBuilder =>
+      (_) => [
+        for (final MapEntry(key: month, value: bar) in _bars.entries)
+          CustomPainterSemantics(
+            rect: bar,
+            properties: SemanticsProperties(
+              label: month,
+              value: '${bar.height.round()}',
+              textDirection: TextDirection.ltr,
+            ),
+          ),
+      ];
+
+  @override
+  bool shouldRepaint(Bars old) => false;
+}
 
 /// A text input client of its own, as a rich editor is.
 class Editor extends StatefulWidget {

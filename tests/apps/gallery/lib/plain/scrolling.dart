@@ -39,7 +39,7 @@ final Scenes scrollingScenes = {
     ],
   ),
   'shelves': () => ListView.builder(
-    itemCount: 12,
+    itemCount: 9,
     itemBuilder: (_, i) => SizedBox(
       height: 120,
       child: rows('Shelf$i', 30, axis: Axis.horizontal),
