@@ -39,6 +39,12 @@ def test_inspect_names_the_widget_that_is_in_the_way(scene, agent):
 def backend():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
+            # Closing with the body unread would reset the connection. It is chunked, and ends with an empty chunk.
+            while self.rfile.readline() not in (b"0\r\n", b""):
+                pass
+            self.rfile.readline()
+            if self.path == "/drop":
+                return
             time.sleep(0.4)
             self.send_response(401)
             self.send_header("Set-Cookie", "id=hunter2-cookie")
@@ -62,6 +68,14 @@ def test_requests_come_with_their_action_and_without_credentials(scene, agent, b
     assert details.line("body", "ada")
     assert details.line("body", "expired")
     assert "hunter2" not in reply + details
+
+
+@pytest.mark.on("binding")
+def test_a_dropped_request_is_not_said_to_be_under_way(scene, agent, backend):
+    scene("network", f"{backend}/drop")
+    reply = agent.tap(text="Send")
+    assert reply.line(f"POST {backend}/drop → no answer", "dropped")
+    assert reply.line("Error:", "Connection closed")
 
 
 def test_evaluate(scene, agent):

@@ -37,6 +37,7 @@ class Request:
 
     @property
     def is_pending(self) -> bool:
+        """dart:io records no error for a connection that drops before the response, so this may stay true."""
         return self.status is None and self.error is None
 
 
@@ -76,11 +77,9 @@ class Network:
         while len(self._requests) > MOST_KEPT:
             del self._requests[next(iter(self._requests))]
         # The app keeps every body for as long as the profile holds it. One that DevTools records is not ours to clear.
-        if (
-            self._switched_on
-            and self._in_profile > MOST_KEPT
-            and not any(r.is_pending for r in self._requests.values())
-        ):
+        # Clearing loses the answers that are still to come, so it waits for them, but not for ever.
+        waiting = any(request.is_pending for request in self._requests.values())
+        if self._switched_on and self._in_profile > MOST_KEPT * (2 if waiting else 1):
             self._link.send("ext.dart.io.clearHttpProfile")
             self._in_profile = 0
         return [request for request in self._requests.values() if request.started >= ms * 1000]
@@ -97,7 +96,7 @@ class Network:
     def describe(self, request: Request) -> str:
         uri = cut(self._clean(request.uri), 200)
         result = request.status or f"failed with {quote(cut(self._clean(request.error or ''), 200))}"
-        outcome = "no answer yet" if request.is_pending else f"{result} in {request.ms} ms"
+        outcome = "no answer (still waiting, or dropped)" if request.is_pending else f"{result} in {request.ms} ms"
         return f"r{self._number(request)} {bare(request.method)} {uri} → {outcome}"
 
     async def details(self, name: str) -> str:
