@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 
 import pytest
 
@@ -80,9 +81,16 @@ def scene(stage, agent):
 
 
 @pytest.fixture
-def project(tmp_path):
-    """A copy of the gallery that may be edited, in a folder whose name has a space."""
-    return copy_project(GALLERY, tmp_path / "my app")
+def project(tmp_path_factory):
+    """A fresh copy of the gallery that may be edited, in a folder whose name has a space.
+
+    Each test gets the same path and the last one's `build`, since the compiler drops its cache when a package moves.
+    """
+    folder = tmp_path_factory.getbasetemp() / "my app"
+    yield copy_project(GALLERY, folder)
+    for path in folder.iterdir():
+        if path.name != "build":
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @pytest.fixture

@@ -28,7 +28,8 @@ def flutter(*args, cwd, env=None):
 
 
 def copy_project(source, target):
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns(".dart_tool", "pubspec.lock", "build"))
+    generated = shutil.ignore_patterns(".dart_tool", "pubspec.lock", "build")
+    shutil.copytree(source, target, ignore=generated, dirs_exist_ok=True)
     pubspec = target / "pubspec.yaml"
     package = "packages/marionette_flutter"
     lines = pubspec.read_text().splitlines()
