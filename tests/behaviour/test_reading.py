@@ -232,6 +232,14 @@ def test_a_check_box_drawn_with_an_icon_shows_its_state(scene, agent):
     assert agent.tap(text="Breakfast").line("~ ", "icon: check_box,")
 
 
+def test_the_header_of_an_open_expansion_tile_is_expanded(scene, agent):
+    assert 'text: "Outer"' in scene("folders").line("expanded")
+    for name in ("Inner", "Other"):
+        assert agent.tap(text=name).line(f'"{name}"', "expanded")
+    agent.tap(text="Outer")
+    assert 'text: "Other"' in agent.screen().line("expanded")
+
+
 def test_a_picker_shows_its_value_and_scroll_to_sets_it(scene, stage, agent):
     assert scene("wheel").line("selected").endswith('"0 min", selected')
     for minutes in (2, 45):

@@ -8,6 +8,7 @@ import 'package:flutter/widgets.dart';
 import 'chain.dart';
 import 'controls.dart';
 import 'entry.dart';
+import 'expansibles.dart';
 import 'fields.dart';
 import 'labels.dart';
 import 'painters.dart';
@@ -43,6 +44,9 @@ class Entries {
       if (entry?.role == Role.control) entry!.focused = true;
     }
     _walk.keyed.forEach(_addKey);
+    for (final expansible in _walk.expansibles) {
+      markHeader(expansible, _walk.spots);
+    }
     for (final canvas in _walk.canvases) {
       for (final part in paintedParts(canvas)) {
         all.add(part..parent = holderOf(canvas));

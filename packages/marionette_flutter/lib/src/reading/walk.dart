@@ -33,6 +33,7 @@ class Walk {
   /// Spots with traits, paragraphs, and spots with a key.
   final described = <Spot>[], paragraphs = <Spot>[], keyed = <Spot>[];
   final scrollers = <Spot>[], barriers = <Spot>[], canvases = <Spot>[];
+  final expansibles = <Spot>[];
 
   /// Boxes that can hide, or take pointers from, what is painted before them.
   final surfaces = <Spot>[];
@@ -271,6 +272,9 @@ class Walk {
       spot.isBoundary = true;
     } else if (widget is Router) {
       location ??= widget.routeInformationProvider?.value.uri;
+    } else if (typeName(widget) == 'Expansible') {
+      // Known by name, since older versions of Flutter lack the class.
+      expansibles.add(spot);
     } else {
       _plainStates.add(state.runtimeType);
     }

@@ -1,6 +1,7 @@
 /// Flutter's widgets that hold, swap or stand in for those of the author.
 library;
 
+import 'package:flutter/cupertino.dart';
 import 'package:flutter/material.dart';
 
 import '../stage.dart';
@@ -19,6 +20,17 @@ final Scenes hostScenes = {
       const ExpansionTile(title: Text('More'), children: [Text('Inside')]),
     ]),
   ),
+  'folders': () => column([
+    ExpansionTile(
+      title: const Text('Outer'),
+      trailing: textButton('Share', does('share')),
+      initiallyExpanded: true,
+      children: const [
+        ExpansionTile(title: Text('Inner'), children: [Text('Deep')]),
+      ],
+    ),
+    const CupertinoExpansionTile(title: Text('Other'), child: Text('Body')),
+  ]),
   'search': () => SearchAnchor.bar(
     barHintText: 'Find',
     suggestionsBuilder: (_, query) => [Text('Results for ${query.text}')],
