@@ -53,7 +53,7 @@ void describeField(Entry entry, List<Spot> spots) {
     if (isField) entry.hint ??= _placeholder(spot.widget);
   }
   if (!isField) return;
-  for (final spot in spots.getRange(entry.core.order, entry.core.end + 1)) {
+  for (final spot in entry.core.downwards(spots)) {
     if (spot.widget is StatefulWidget) decoration ??= _decoration(spot.widget);
   }
   entry

@@ -114,7 +114,8 @@ class Screen {
     final name = located ?? route.settings.name;
     if (name != null && name.length > 1) return name;
     // A class of the app's own, round all that the page shows.
-    final content = _inside(spot)
+    final content = spot
+        .downwards(walk.spots)
         .takeWhile((inner) => inner.contents == spot.contents)
         .where((inner) => _isContent(inner) && !isWrapper(inner))
         .where((inner) => inner.firstChild?.authored ?? false);
@@ -147,7 +148,10 @@ class Screen {
   /// The author's widget that a barrier sets apart.
   Spot? overBarrier(Spot barrier) => switch (_routeOf(barrier)) {
     (final spot, _) =>
-      _inside(spot).where((s) => _isContent(s) && !isWrapper(s)).firstOrNull,
+      spot
+          .downwards(walk.spots)
+          .where((s) => _isContent(s) && !isWrapper(s))
+          .firstOrNull,
     null => walk.spots.skip(barrier.order).where(_isContent).firstOrNull,
   };
 
@@ -155,9 +159,6 @@ class Screen {
       barrier.parent!.widget is ModalBarrier
           ? _routes.where((pair) => pair.$1.order > barrier.order).firstOrNull
           : null;
-
-  Iterable<Spot> _inside(Spot spot) =>
-      walk.spots.getRange(spot.order, spot.end + 1);
 
   /// Whether a widget is the author's, and more than layout.
   static bool _isContent(Spot spot) =>

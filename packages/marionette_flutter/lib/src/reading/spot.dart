@@ -65,6 +65,9 @@ class Spot {
 
   bool contains(Spot other) => order <= other.order && other.order <= end;
 
+  /// This spot and then its descendants, out of the [spots] of its walk.
+  Iterable<Spot> downwards(List<Spot> spots) => spots.getRange(order, end + 1);
+
   /// This spot and then its ancestors.
   Iterable<Spot> get upwards sync* {
     for (Spot? spot = this; spot != null; spot = spot.parent) {
