@@ -1,6 +1,7 @@
 import argparse
 import asyncio
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -33,6 +34,8 @@ def main() -> int:
     run.add_argument("-d", "--device-id")
     run.add_argument("-t", "--target", default="lib/main.dart")
     run.add_argument("--flavor")
+    if not os.environ.get("TESTKIT_NO_STARTER"):  # As a tool that has dropped the option.
+        run.add_argument("--frontend-server-starter-path")
     run.add_argument("--dart-define", action="append", default=[])
     run.add_argument("--dart-define-from-file", action="append", default=[], type=Path)
     run.add_argument("--vmservice-out-file", type=Path)

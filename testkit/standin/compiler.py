@@ -26,17 +26,22 @@ class Compiler:
         self._started = False
 
     @classmethod
-    async def start(cls, cache: Path, defines: list[str], *flags: str) -> "Compiler":
-        """Each run has an output of its own, and starts from the `cache` that the last one left."""
+    async def start(cls, cache: Path, defines: list[str], *flags: str, starter: str | None = None) -> "Compiler":
+        """Each run has an output of its own, and starts from the `cache` that the last one left.
+
+        A `starter` is a Dart program to run in place of the compiler.
+        """
         cache.parent.mkdir(parents=True, exist_ok=True)
         scratch = TemporaryDirectory(dir=cache.parent)
         output = Path(scratch.name, "app.dill")
         # Flutter's own constants depend on these.
         is_usual = not flags and not any(define.startswith("FLUTTER") for define in defines)
         start = Path(SEED) if SEED and is_usual and not cache.exists() else cache
+        program = [DART / "dartaotruntime", DART / "snapshots/frontend_server_aot.dart.snapshot"]
+        if starter:
+            program = [DART / "dart", Path(starter)]
         process = await asyncio.create_subprocess_exec(
-            DART / "dartaotruntime",
-            DART / "snapshots/frontend_server_aot.dart.snapshot",
+            *program,
             *("--sdk-root", f"{ENGINE}/common/flutter_patched_sdk/", "--incremental", "--target=flutter"),
             *("--experimental-emit-debug-metadata", *(f"-D{define}" for define in defines)),
             *("--output-dill", output, "--packages", PACKAGE_CONFIG.resolve()),
@@ -65,12 +70,13 @@ class Compiler:
                 self._send("reject")
                 await self._result(sources=False)
             elif output:
-                if not self._started:
-                    Path(shutil.copy(output, output.with_suffix(".copy"))).replace(self._cache)
+                # Google's tool also keeps the file that it asked for, whichever the compiler names.
+                if not self._started and (asked := Path(self._scratch.name, "app.dill")).exists():
+                    Path(shutil.copy(asked, asked.with_suffix(".copy"))).replace(self._cache)
                 self._started = True
                 self._send("accept")
                 # The VM maps the file that it is given, and the compiler would write its next result over it.
-                given = output.with_name("given.dill")
+                given = Path(self._scratch.name, "given.dill")
                 given.unlink(missing_ok=True)
                 return Path(shutil.copy(output, given))
             return None

@@ -112,7 +112,11 @@ class Runner:
     async def compile(self, defines: list[str]) -> Path | None:
         variant = hashlib.sha1(repr((self.entry, defines)).encode()).hexdigest()[:12]
         cache = Path(f"build/{variant}.cache.dill").resolve()
-        self.compiler = await Compiler.start(cache, defines, *plugins.registrant_flags(self.packages))
+        registrant, starter = (
+            plugins.registrant_flags(self.packages),
+            vars(self.options).get("frontend_server_starter_path"),
+        )
+        self.compiler = await Compiler.start(cache, defines, *registrant, starter=starter)
         self.children.append(self.compiler.process)
         return await self.compiler.compile(self.entry)
 
