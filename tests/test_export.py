@@ -9,9 +9,9 @@ import subprocess
 import pytest
 
 import marionette_mcp
-from marionette_mcp.app import flow_format
 from marionette_mcp.flows import export
 from marionette_mcp.flutter import dart_package
+from marionette_mcp.steps import flow_file
 from tests.support import ROOT
 from tests.support.agent import Agent
 from tests.support.apps import copy_project, flutter, flutter_root, marionette
@@ -107,7 +107,7 @@ def exported_outcomes(project, cases):
 
 def test_every_kind_of_step_does_the_same_in_an_exported_test(project):
     def case(scene, *steps, head=""):
-        return scene, "", flow_format.load(write_flow(project / "f.yaml", *steps, head=head))
+        return scene, "", flow_file.load(write_flow(project / "f.yaml", *steps, head=head))
 
     errors = [
         case("logs", "tap: Throw"),
@@ -158,7 +158,7 @@ def test_over_generated_screens_and_selectors_the_export_and_the_replay_agree(st
         for scene, argument in scenes:
             stage.show(scene, argument)
             for step in generated_steps(chance, app.get_interactive_elements().entries, 8):
-                flow = flow_format.load(write_flow(project / "f.yaml", step))
+                flow = flow_file.load(write_flow(project / "f.yaml", step))
                 cases.append((scene, argument, flow))
                 (call,) = flow.resolve({})
                 stage.show(scene, argument)

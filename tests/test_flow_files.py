@@ -6,12 +6,12 @@ from marionette_mcp import (
     BadInput,
     catalog,  # noqa: F401  (it declares the steps)
 )
-from marionette_mcp.app import flow_format
+from marionette_mcp.steps import flow_file
 from tests.support.flows import write_flow
 
 
 def arguments_in(path, **values):
-    return [call.args for call in flow_format.load(path).resolve(values)]
+    return [call.args for call in flow_file.load(path).resolve(values)]
 
 
 @pytest.mark.parametrize(

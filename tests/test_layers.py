@@ -9,10 +9,10 @@ from marionette_mcp.render import refusals
 from tests.support import ROOT
 
 # From the bottom up.
-PYTHON = """text errors caller files facts results vmservice flutter protocol events phone device render tools explore
-app catalog flows aio blocking pytest_plugin server http_server cli""".split()
+PYTHON = """text debug errors caller files facts results secrets vmservice flutter protocol events phone device render tools
+steps app explore library catalog flows aio blocking pytest_plugin server http_server cli""".split()
 DART = """log_collector configuration protocol frames tree rules finding acting explain service extensions binding
-marionette_flutter phone testing""".split()
+marionette_flutter phone testing compiler""".split()
 
 
 def python_imports():

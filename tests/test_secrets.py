@@ -5,10 +5,10 @@ import json
 import pytest
 
 from marionette_mcp import catalog
-from marionette_mcp.app.credentials import hide_credentials
-from marionette_mcp.app.recorder import Performed, Recorder, Recording
-from marionette_mcp.app.secrets import Secrets
 from marionette_mcp.results import ActionResult
+from marionette_mcp.secrets.credentials import hide_credentials
+from marionette_mcp.secrets.hiding import Secrets
+from marionette_mcp.steps.recorder import Performed, Recorder, Recording
 
 
 @pytest.mark.parametrize("spelling", ['é "x" y!', "%C3%A9%20%22x%22%20y!", "%C3%A9+%22x%22+y%21", r"é \"x\" y!"])

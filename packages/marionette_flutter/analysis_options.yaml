@@ -1,4 +1,6 @@
 analyzer:
+  # They import packages that only an app has.
+  exclude: [lib/phone/adapters/**]
   language:
     strict-casts: true
     strict-inference: true

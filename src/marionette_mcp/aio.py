@@ -8,10 +8,10 @@ import inspect
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from typing import Any, Concatenate, ParamSpec
 
-from marionette_mcp.app.app import App
-from marionette_mcp.app.session import Session
 from marionette_mcp.app.settings import Settings
 from marionette_mcp.errors import BadInput, MarionetteError, OutcomeUnknown, Unreachable, Unsupported
+from marionette_mcp.library.app import App
+from marionette_mcp.library.session import Session
 from marionette_mcp.results import Connected, Refused
 from marionette_mcp.tools.declaration import TOOLS
 

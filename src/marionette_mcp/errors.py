@@ -42,6 +42,10 @@ class OutcomeUnknown(MarionetteError):
     code = "outcome_unknown"
 
 
+class InputSent(OutcomeUnknown):
+    """Its input is known to have gone out."""
+
+
 class Unsupported(MarionetteError):
     """This app, build or device cannot do what was asked."""
 

@@ -98,13 +98,7 @@ class Held(Fact, frozen=True, kw_only=True):
     text: str
 
 
-class Worded(Fact, frozen=True, kw_only=True):
-    """A fact that an app with the first release's package gives only as a `sentence`."""
-
-    sentence: str | None = None
-
-
-class Obstacle(Worded, frozen=True, kw_only=True):
+class Obstacle(Fact, frozen=True, kw_only=True):
     """Why a target cannot be seen or reached."""
 
     kind: str = ""
@@ -114,7 +108,7 @@ class Obstacle(Worded, frozen=True, kw_only=True):
     name: str | None = None
 
 
-class Unsettled(Worded, frozen=True, kw_only=True):
+class Unsettled(Fact, frozen=True, kw_only=True):
     """Why the screen had not come to rest: a `route`, a `list`, an `entry` or the `layout`."""
 
     cause: str = ""
@@ -122,7 +116,7 @@ class Unsettled(Worded, frozen=True, kw_only=True):
     entry: Entry | None = None
 
 
-class Note(Worded, frozen=True, kw_only=True):
+class Note(Fact, frozen=True, kw_only=True):
     """Something that bears on a whole reply, such as a callback of the app's configuration that threw."""
 
     kind: str = ""
@@ -130,7 +124,7 @@ class Note(Worded, frozen=True, kw_only=True):
     message: str = ""
 
 
-class Done(Worded, frozen=True, kw_only=True):
+class Done(Fact, frozen=True, kw_only=True):
     """What an action did. Each action fills in what applies to it."""
 
     target: Entry | None = None
@@ -173,7 +167,7 @@ class Search(Fact, frozen=True, kw_only=True):
     moved: bool = False
 
 
-class Refusal(Worded, frozen=True, kw_only=True):
+class Refusal(Fact, frozen=True, kw_only=True):
     """Why the app did not do what was asked. `code` is the kind, and `reason` the case."""
 
     code: str
@@ -200,7 +194,7 @@ class Refusal(Worded, frozen=True, kw_only=True):
     screen: Screen | None = None
 
 
-class Finding(Worded, frozen=True, kw_only=True):
+class Finding(Fact, frozen=True, kw_only=True):
     """Something on a screen that would trouble a person."""
 
     kind: str
@@ -255,8 +249,18 @@ class AppError(LogLine, frozen=True, kw_only=True):
 
     # It came before the action, and no reply had told of it.
     earlier: bool = False
-    # Flutter could not load a picture.
-    of_image: bool = False
+    # Its Dart type, and the part of Flutter that caught it, if one did.
+    type: str | None = None
+    library: str | None = None
+    # `exception` or `overflow`.
+    kind: str = "exception"
+    # Set if it is, or wraps, an error of our making: `held`, `offline`, `timeout`, `unrecorded` or `plugin`.
+    injected: str | None = None
+
+    @property
+    def of_image(self) -> bool:
+        """Whether Flutter could not load a picture."""
+        return self.library == "image resource service"
 
 
 class Message(Fact, frozen=True, kw_only=True):
@@ -278,6 +282,8 @@ class Request(Fact, frozen=True, kw_only=True):
     ms: int | None = None
     # Whether a stub answered it, and not the real server.
     stub: bool = False
+    # Whether it is a write that was held back.
+    held: bool = False
     # Whether it is for a picture or a font.
     asset: bool = False
     # Only when one request is asked for by its id.
@@ -290,7 +296,7 @@ class Request(Fact, frozen=True, kw_only=True):
 
 
 class PlatformCall(Fact, frozen=True, kw_only=True):
-    """A message from the app to a plugin. Its `outcome` is `simulated`, `stub` or `unanswered`."""
+    """A message from the app to a plugin. Its `outcome` is `simulated`, `stub`, `unanswered` or `failed`."""
 
     channel: str
     method: str | None = None
@@ -301,6 +307,16 @@ class PlatformCall(Fact, frozen=True, kw_only=True):
     text: str | None = None
     file: str | None = None
     line: int | None = None
+
+
+class Exit(Fact, frozen=True, kw_only=True):
+    """Something that left the app, or was kept from it. Its `kind` is `request`, `message`, `socket`, `process` or
+    `file`."""
+
+    kind: str = field(name="way")
+    target: str
+    # Why it did not leave: `held`, `offline`, `timeout` or `unrecorded`.
+    blocked: str | None = None
 
 
 class Stub(Fact, frozen=True, kw_only=True):
@@ -316,4 +332,6 @@ class Stub(Fact, frozen=True, kw_only=True):
     times: int | None = None
     # How often it has matched, and whether it is from a HAR file.
     used: int = 0
-    recorded: bool = field(default=False, name="exact")
+    recorded: bool = False
+    strict: bool = False
+    pass_through: bool = False

@@ -6,7 +6,19 @@ import time
 from collections.abc import AsyncIterator, Iterator
 from pathlib import Path
 
-from marionette_mcp.errors import MarionetteError
+from marionette_mcp.errors import BadInput, MarionetteError
+
+
+def read(path: Path, most: int) -> bytes:
+    """A file that a user has named. Raises `BadInput`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > most:
+        raise BadInput(f"{path} is over the limit of {most:,} bytes.")
+    return data
 
 
 def write(path: Path, content: str | bytes, *, private: bool = False) -> None:

@@ -9,8 +9,8 @@ import uvicorn
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from marionette_mcp.app.session import Session
 from marionette_mcp.errors import MarionetteError
+from marionette_mcp.library.session import Session
 from marionette_mcp.server import MarionetteServer
 
 HOST = "127.0.0.1"

@@ -14,6 +14,7 @@ from marionette_mcp.facts import (
     Display,
     Done,
     Entry,
+    Exit,
     Fact,
     Finding,
     Held,
@@ -54,8 +55,15 @@ class Effects(Result, frozen=True, kw_only=True):
     requests: tuple[Request, ...] = ()
     logs: tuple[LogLine, ...] = ()
     calls: tuple[PlatformCall, ...] = ()
+    # What left the app other than by HTTP, and all that was kept from leaving.
+    exits: tuple[Exit, ...] = ()
     # The stubs that have never matched, when something went past them.
     unused: tuple[Stub, ...] = ()
+
+    @property
+    def held(self) -> tuple[Exit, ...]:
+        """What the seal kept from leaving."""
+        return tuple(it for it in self.exits if it.blocked == "held")
 
 
 class ActionResult(Effects, frozen=True, kw_only=True):
@@ -131,6 +139,8 @@ class Connected(ActionResult, frozen=True, kw_only=True):
     # What is unavailable, if the app is not driven through our own code.
     limits: str | None = None
     actions: tuple[Action, ...] = ()
+    # What `Random()` starts from, in a headless app that we launched.
+    seed: int | None = None
     # The model that it runs as, and the plugins that it has and that are simulated.
     model: str | None = None
     simulated: tuple[str, ...] = ()
@@ -188,6 +198,20 @@ class Stubbed(ActionResult, frozen=True, kw_only=True):
     cleared: tuple[Stub, ...] | None = None
     # Whether the app listened, if an event was sent.
     heard: bool | None = None
+
+
+class ClockSet(ActionResult, frozen=True, kw_only=True):
+    # The phone's time in ISO 8601, with its offset, and its zone unless that is the host's.
+    time: str
+    zone: str | None = None
+    # How many timers fired, if time was advanced.
+    fired: int | None = None
+
+
+class SavedState(Result, frozen=True, kw_only=True):
+    path: Path
+    files: int
+    size: int
 
 
 class Requested(ActionResult, frozen=True, kw_only=True):
@@ -264,7 +288,7 @@ class Inspection(Result, frozen=True, kw_only=True):
     constraints: str = ""
     # Its flags for screen readers, and the gestures that it takes.
     semantics: tuple[str, ...] = ()
-    gestures: tuple[str, ...] | None = None
+    gestures: tuple[str, ...] = ()
     held: tuple[Held, ...] = ()
     # Why a tap would be refused.
     obstacle: Obstacle | None = None

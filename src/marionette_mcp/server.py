@@ -21,8 +21,8 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 from mcp.shared.exceptions import MCPError
 
 from marionette_mcp import __version__, caller, catalog
-from marionette_mcp.app.session import Session
 from marionette_mcp.errors import BadInput, MarionetteError
+from marionette_mcp.library.session import Session
 from marionette_mcp.render.steps import MOST_IMAGES
 from marionette_mcp.results import Action, Result
 from marionette_mcp.text import Json, cut, suggest

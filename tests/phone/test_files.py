@@ -4,11 +4,11 @@ import base64
 import json
 
 import pytest
+from marionette_mcp.phone.native import Native
 
-from marionette_mcp.app.secrets import Secrets
 from marionette_mcp.facts import Request
 from marionette_mcp.phone import har
-from marionette_mcp.phone.native import Native
+from marionette_mcp.secrets.hiding import Secrets
 
 
 def har_of(body):

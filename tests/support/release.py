@@ -6,7 +6,7 @@ import tarfile
 
 from tests.support import ROOT
 
-RELEASE = "76032d8"
+RELEASE = "583698a"
 
 
 def released_gallery(folder):

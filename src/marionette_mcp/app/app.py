@@ -1,54 +1,141 @@
 """One connected app."""
 
 import asyncio
+import contextlib
 import logging
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar, cast
 
 from msgspec import Struct, structs
 
+from marionette_mcp import render
+from marionette_mcp.app.actor import Actor
 from marionette_mcp.app.comparing import Comparing
-from marionette_mcp.app.core import Peers
+from marionette_mcp.app.dispatcher import Declined, Dispatcher
 from marionette_mcp.app.displays import Displays
 from marionette_mcp.app.explaining import Explaining
-from marionette_mcp.app.exploring import Exploring
+from marionette_mcp.app.family import Peers
 from marionette_mcp.app.gestures import Gestures
 from marionette_mcp.app.keyboard import Keyboard
 from marionette_mcp.app.memory import Memory, MemoryFile
+from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.app.profiling import Profiling
-from marionette_mcp.app.reading import Reading
-from marionette_mcp.app.recorder import Performed, Recording
+from marionette_mcp.app.reading import Reading, png_of
+from marionette_mcp.app.reporter import Began, Reporter, calls_in
+from marionette_mcp.app.restarting import Restarting
 from marionette_mcp.app.settings import Settings
-from marionette_mcp.app.steps import Call
 from marionette_mcp.app.stubbing import Stubbing
+from marionette_mcp.app.timing import Timing, time_of
 from marionette_mcp.app.waiting import Waiting
 from marionette_mcp.device.base import LOCAL_DEVICES, Device
 from marionette_mcp.errors import MarionetteError, Unreachable
+from marionette_mcp.events.console import Console
+from marionette_mcp.events.log import Event
+from marionette_mcp.facts import Note
+from marionette_mcp.flutter.project import Project
+from marionette_mcp.phone.clocks import host_zone
+from marionette_mcp.phone.link import MainFailed
 from marionette_mcp.protocol.connection import CLOSED
-from marionette_mcp.protocol.messages import Settled
-from marionette_mcp.results import ActionResult, Connected, Disconnected
-from marionette_mcp.tools.declaration import tool
+from marionette_mcp.protocol.messages import Images, Settled, Survey
+from marionette_mcp.results import ActionResult, Connected, Disconnected, Refused, Result
+from marionette_mcp.secrets.hiding import Secrets
+from marionette_mcp.steps.recorder import NewIsolate, Performed, Recorder, Recording
+from marionette_mcp.steps.step import Step
+from marionette_mcp.tools.declaration import Tool, tool
 from marionette_mcp.vmservice.uris import address
+
+_Value = TypeVar("_Value")
 
 
 class Closed(Struct, frozen=True):
     """An event of `App`: we have let go of it."""
 
 
-class App(Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Explaining, Displays, Exploring, Profiling):
-    """A running Flutter app, which stays usable across its restarts. `connect` and `launch` make one.
-
-    Each tool is a method. It returns a typed result, or raises `Refused` or another `MarionetteError`.
-    """
+class App(
+    Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Timing, Explaining, Displays, Restarting, Profiling
+):
+    """It holds the parts that its families of tools declare, and is the one way in and out of the library."""
 
     family = "Connecting"
     # What `connect` or `launch` found: the first screen, and the errors from before it.
     greeting: Connected
 
     def __init__(self, device: Device, settings: Settings, file: MemoryFile | None, peers: Peers) -> None:
-        super().__init__(device, settings, file.memory if file else Memory(), peers)
-        self._file = file
+        self._device, self._settings, self._file, self._peers = device, settings, file, peers
+        self._connection, self._phone = device.connection, device.phone
+        self._memory = file.memory if file else Memory()
+        self._secrets = Secrets()
+        self._console = Console(self._connection)
+        self._dispatcher = Dispatcher(
+            device,
+            self._memory,
+            self._secrets,
+            self._on_new_isolate,
+            attach=settings.attach,
+            follows=settings.follow,
+            reader="shell" if settings.remember else None,
+        )
+        self._reporter = Reporter(device, self._dispatcher, self._console)
+        self._actor = Actor(self._dispatcher, self._reporter)
+        self._control = PhoneControl(device, self._dispatcher, self._memory)
+        self._recorder = Recorder(self._secrets, self._memory.recording)
+        self._listeners: list[Callable[[object], None]] = [self._recorder]
         self._closing: asyncio.Task[None] | None = None
+
+    @property
+    def project(self) -> Project:
+        return self._connection.project
+
+    def subscribe(self, listener: Callable[[object], None]) -> None:
+        """Passes each of this app's events to `listener`."""
+        self._listeners.append(listener)
+
+    def without_secrets(self, value: _Value) -> _Value:
+        """A text, or a result with all that it holds."""
+        return cast(_Value, self._secrets.hide_in_text(value)) if isinstance(value, str) else self._secrets.hide(value)
+
+    def path(self, given: str | Path, *suffixes: str) -> Path:
+        """The file or folder that a caller means, if it may have it."""
+        return self._settings.path(given, self._peers.projects(), *suffixes)
+
+    async def perform(self, tool: Tool, args: Mapping[str, Any]) -> Result:
+        """Calls a tool's method, for edges that have its arguments as a map. Every call comes through here."""
+        given = tool.check(args)
+        async with self._leaving(tool.failure.format_map(tool.defaults | given)):
+            result: Result = await tool.method(self, **given)
+        if isinstance(result, ActionResult) and result.secret:
+            for name, value in given.items():
+                if tool.params[name].about.is_typed:
+                    self._secrets.add(value)
+        self._publish(Performed(tool, given, result))
+        return self._secrets.hide(result)
+
+    @contextlib.asynccontextmanager
+    async def _leaving(self, failure: str) -> AsyncIterator[None]:
+        """Words the failures inside it, and hides the secrets in them."""
+        try:
+            yield
+        except Declined as declined:
+            refusal, effects = self._secrets.hide((declined.refusal, declined.effects))
+            raise Refused(render.refusals.message(failure, refusal, effects), refusal, effects) from None
+        except Refused:
+            raise
+        except MainFailed as failed:
+            calls = calls_in(await self._phone.journal(), self.project)
+            error = Event.in_journal("", failed.entry).fact(self.project)
+            raise MarionetteError(render.phone.main_failed(*self._secrets.hide((error, calls))), failed.code) from None
+        except MarionetteError as other:
+            raise other.saying(self._secrets.hide(str(other))) from None
+
+    def _publish(self, event: object) -> None:
+        for listener in list(self._listeners):
+            listener(event)
+
+    async def _on_new_isolate(self) -> None:
+        if self._memory.isolate:
+            self._publish(NewIsolate())
+        await self._control.on_new_isolate()
 
     async def __aenter__(self) -> Self:
         return self
@@ -76,6 +163,11 @@ class App(Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Explaining,
         return self._dispatcher.limits
 
     @property
+    def has_seam(self) -> bool:
+        """Whether all that leaves it, and its clock, go through the phone."""
+        return self._dispatcher.has_seam
+
+    @property
     def was_attached(self) -> bool:
         """Whether we have loaded our code into it."""
         return self._dispatcher.was_attached
@@ -96,39 +188,83 @@ class App(Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Explaining,
             await self._refresh_extensions()
             self._connection.listeners.append(self._follow)
 
-    async def greet(self, alias: str, device: str | None, before: Sequence[Call] = ()) -> Connected:
+    async def greet(
+        self, alias: str, device: str | None, before: Sequence[Step] = (), notes: Sequence[Note] = ()
+    ) -> Connected:
         """Sets `greeting`. `before` are the steps that were in force when an app that we launched on `device` began."""
-        launch = self._device.launch
-        for call in before:
-            self._publish(Performed(call.tool, call.args, ActionResult()))
+        for step in before:
+            self._publish(Performed(step.declaration, step.args, ActionResult()))
         async with self._leaving("Not listed"):
-            reply = await self._dispatcher.request("settle", {}, Settled)
             await self._console.subscribe()
             await self._refresh_extensions()
-            # All that an app has done since we launched it is news.
-            result = await self._reporter.action("", reply, 0 if device else reply.now + 1)
+            result = await (self._actor.report_start("", Began({})) if device else self._report_now())
+            hello = await self._control.hello()
+        if hello and hello.seam:
+            self._memory.seed = hello.seed
+            zone = hello.zone or host_zone()
+            self.recording.clock = self.recording.clock or {"time": time_of(hello)} | ({"zone": zone} if zone else {})
+        launch = self._device.launch
+        plugins = [
+            *(launch.simulated(hello) if launch and hello else ()),
+            *(it.plugin for it in result.calls if it.plugin),
+        ]
+        older = [Note(kind="older_copy")] if self._dispatcher.serves_beside_older_copy else []
         about = {"name": self.project.name, "address": address(self.uri), "device": device, "alias": alias}
-        plugins = [*(launch.simulated if launch else ()), *(call.plugin for call in result.calls if call.plugin)]
         greeting = result.as_kind(
             Connected,
             **about,
             limits=self.limits,
             actions=self._peers.actions_of(self),
-            model=self._phone.setup.get("display", {}).get("args", {}).get("model"),
+            seed=self.seed,
+            model=hello.model if hello else None,
             simulated=tuple(dict.fromkeys(plugins)),
             calls=tuple(call for call in result.calls if call.outcome != "simulated" or call.did),
-            notes=(*result.notes, *self._device.losses),
+            notes=(*result.notes, *self._device.losses, *older, *notes),
         )
         self.greeting = self._secrets.hide(greeting)
         return self.greeting
 
+    async def _report_now(self) -> ActionResult:
+        position = await self._reporter.listen()
+        reply = await self._dispatcher.request("settle", {}, Settled)
+        return await self._reporter.action("", reply, Began(position, reply))
+
+    async def capture_frame(self) -> bytes:
+        """A PNG of the first view as it is now, even in the middle of a transition."""
+        async with self._leaving("No screenshot"):
+            return png_of((await self._dispatcher.request("screenshot", {"live": True}, Images)).images[0])
+
+    async def survey(self, avoid: Sequence[str] = ()) -> Survey:
+        """What can be done on the screen, and which code makes each control."""
+        async with self._leaving("Not listed"):
+            return await self._dispatcher.request("survey", {"avoid": list(avoid)}, Survey)
+
+    async def set_animation_speed(self, factor: float) -> None:
+        """It lasts until the next restart."""
+        await self._connection.call("ext.flutter.timeDilation", {"timeDilation": str(1 / factor)})
+
+    @property
+    def checkpoint(self) -> str:
+        """What `explore` leaves for its next call. It is gone once the app has been reloaded or restarted."""
+        isolate, _, text = self._memory.exploration.partition("\n")
+        return text if isolate == self._connection.isolate else ""
+
+    @checkpoint.setter
+    def checkpoint(self, text: str) -> None:
+        self._memory.exploration = f"{self._connection.isolate}\n{text}" if text else ""
+
+    def started_from(self, state: Path | None) -> None:
+        self._memory.state = str(state) if state else None
+
     async def settle(self, seconds: float = 0) -> ActionResult:
         """Lets `seconds` pass and the screen come to rest. Its `errors` are all that the caller has yet to hear of."""
         async with self._leaving("Not settled"):
-            report = await self._begin()
+            report = await self._actor.begin()
             await asyncio.sleep(seconds)
             await self._connection.check()
-            return self._secrets.hide(structs.replace(await report(), tool="settle", unused=await self._unused_stubs()))
+            return self._secrets.hide(
+                structs.replace(await report(), tool="settle", unused=await self._control.unused_stubs())
+            )
 
     async def exited(self) -> Unreachable:
         """Waits for as long as the app runs, and then says what is known of its end."""
@@ -164,7 +300,7 @@ class App(Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Explaining,
             self._follower.cancel()
         try:
             if not self._device.run:
-                await self._network.stop()
+                await self._dispatcher.requests.stop()
                 self._save()
             await self._connection.vm.close()
         finally:
@@ -173,7 +309,6 @@ class App(Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Explaining,
     def _save(self) -> None:
         try:
             if self._file and self._memory.isolate:
-                self._memory.setup = self._phone.setup
                 self._file.save()
         except MarionetteError as error:
             # What was asked has been done, so this is no failure.

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Annotated, Unpack
 
 from marionette_mcp import files
-from marionette_mcp.app.core import Core
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.protocol.messages import Images
 from marionette_mcp.results import Compared
 from marionette_mcp.text import Json
-from marionette_mcp.tools.declaration import TOOLS, Step, tool
+from marionette_mcp.tools.declaration import TOOLS, InFlow, tool
 from marionette_mcp.tools.params import About
 from marionette_mcp.tools.targets import Named
 
@@ -21,13 +23,15 @@ def _comparing_rule(args: Json) -> None:
         raise BadInput("A stored picture outlasts a ref. Use a key, an identifier, a text or a type.")
 
 
-class Comparing(Core):
+class Comparing(Family):
     family = "Reading"
+    _actor: Actor
+    _dispatcher: Dispatcher
 
     @tool(
         rule=_comparing_rule,
         failure="Not compared",
-        step=Step(shorthand="path", is_check=True, unexported="a widget test draws other pixels"),
+        step=InFlow(shorthand="path", is_check=True, unexported="a widget test draws other pixels"),
     )
     async def compare_screenshot(
         self,
@@ -45,10 +49,10 @@ class Comparing(Core):
         """Check the screen, or a target, against a stored PNG. update stores it."""
         from marionette_mcp.render import comparison
 
-        file = self._path(path, ".png")
+        file = self.path(path, ".png")
         if not update and not file.is_file():
             raise MarionetteError(f"Not compared: {file} does not exist. Pass update to store it.", "absent")
-        settled = await (await self._begin())()
+        settled = await (await self._actor.begin())()
         args = TOOLS["take_screenshots"].for_app({**target}) | {"mask": mask or [], "unbounded": True}
         reply = await self._dispatcher.request("screenshot", args, Images)
         shot = comparison.masked(reply.images[0], reply.masks)

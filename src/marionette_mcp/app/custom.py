@@ -1,22 +1,26 @@
 """The actions that the app defines for itself."""
 
 import asyncio
-import contextlib
 import contextvars
 import json
+from abc import abstractmethod
 from typing import Annotated
 
 from msgspec import Struct
 
-from marionette_mcp.app.core import Core
-from marionette_mcp.app.credentials import is_secret_field
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family, Peers
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError, OutcomeUnknown
 from marionette_mcp.protocol import extensions
-from marionette_mcp.protocol.connection import CLOSED, Interrupted
+from marionette_mcp.protocol.connection import CLOSED, Connection, Interrupted
 from marionette_mcp.protocol.extensions import Extension
 from marionette_mcp.results import Actions, Returned
+from marionette_mcp.secrets.credentials import is_secret_field
+from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.text import Json, bare, cut, quote
-from marionette_mcp.tools.declaration import Step, tool
+from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About, AsText
 from marionette_mcp.vmservice.client import RpcError
 
@@ -27,12 +31,20 @@ class ActionsChanged(Struct, frozen=True):
     """An event of `App`: its `extensions` are others than before."""
 
 
-class Custom(Core):
+class Custom(Family):
     family = "The app's own actions"
+    _actor: Actor
+    _connection: Connection
+    _dispatcher: Dispatcher
+    _peers: Peers
+    _secrets: Secrets
 
     extensions: tuple[Extension, ...] = ()
     _follower: asyncio.Task[None] | None = None
     _outdated = False
+
+    @abstractmethod
+    def _publish(self, event: object) -> None: ...
 
     @tool(effect="reads")
     async def list_custom_extensions(self) -> Actions:
@@ -42,7 +54,7 @@ class Custom(Core):
 
     @tool(
         effect="destroys",
-        step=Step(shorthand="extension", unexported="an app-defined action is reached only through Marionette"),
+        step=InFlow(shorthand="extension", unexported="an app-defined action is reached only through Marionette"),
     )
     async def call_custom_extension(
         self,
@@ -58,7 +70,7 @@ class Custom(Core):
         for name, value in texts.items():
             if is_secret_field(name):
                 self._secrets.add(value)
-        report = await self._begin()
+        report = await self._actor.begin()
         try:
             answer = await extensions.run(self._connection, found, texts, timeout)
         except Interrupted as cause:
@@ -103,7 +115,7 @@ class Custom(Core):
             while self._outdated:
                 self._outdated = False
                 # The next call meets the same failure, and has someone to report it to.
-                with contextlib.suppress(MarionetteError):
+                with swallowing(MarionetteError):
                     await self._refresh_extensions()
 
         registered = event.get("extensionKind") == "marionette.extensions"

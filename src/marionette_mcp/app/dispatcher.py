@@ -5,24 +5,36 @@ import contextlib
 import os
 from collections.abc import Awaitable, Callable
 
-from marionette_mcp import caller
+from msgspec import structs
+
+from marionette_mcp import caller, debug
 from marionette_mcp.app.memory import Memory
-from marionette_mcp.app.secrets import Secrets
 from marionette_mcp.device.base import Device
-from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unsupported
+from marionette_mcp.errors import InputSent, MarionetteError, Unsupported
+from marionette_mcp.events.journal_requests import JournalRequests
+from marionette_mcp.events.log import Cursor
+from marionette_mcp.events.profile_requests import ProfileRequests
+from marionette_mcp.events.requests import RequestSource
+from marionette_mcp.facts import Request
 from marionette_mcp.protocol import messages, published, wire
 from marionette_mcp.protocol.connection import WasRestarted
 from marionette_mcp.protocol.messages import Body, Reply
+from marionette_mcp.results import Effects
+from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.text import Json
+
+MAX_CALLERS = 64
+MAX_COUNTED = 2500
 
 
 class Declined(MarionetteError):
-    """The app's refusal, before it is worded."""
+    """The app's refusal, before it is worded. Whoever sent an action adds the `effects` that it had all the same."""
 
-    def __init__(self, reply: Reply, *, acted: bool) -> None:
+    def __init__(self, reply: Reply) -> None:
         assert reply.refusal
         super().__init__(reply.refusal.reason, reply.refusal.code)
-        self.reply, self.refusal, self.acted = reply, reply.refusal, acted
+        self.reply, self.effects = reply, Effects(notes=reply.notes)
+        self.refusal = structs.replace(reply.refusal, sent=reply.refusal.sent or reply.committed)
 
 
 class Dispatcher:
@@ -36,9 +48,12 @@ class Dispatcher:
         on_new_isolate: Callable[[], Awaitable[None]],
         *,
         attach: bool,
+        follows: bool,
         reader: str | None,
     ) -> None:
         self.was_attached = False
+        # Of the current isolate: its journal, and whether the phone puts all requests in that.
+        self.journal_id, self.has_seam = "", False
         self._device, self._connection = device, device.connection
         self._memory, self._secrets = memory, secrets
         self._on_new_isolate = on_new_isolate
@@ -51,6 +66,11 @@ class Dispatcher:
         self._driver: wire.Driver = self._wire
         self._prepared: str | None = None
         self._preparing = asyncio.Lock()
+        self._cursors: dict[str, Cursor] = {}
+        self._journalled = JournalRequests(device.phone.ask)
+        self._profiled = ProfileRequests(
+            device.connection, self.ask, device.phone.matches, follows=follows, is_ours=device.launch is not None
+        )
 
     @property
     def limits(self) -> str | None:
@@ -58,8 +78,31 @@ class Dispatcher:
         return self._driver.limits
 
     @property
-    def is_first_release(self) -> bool:
-        return self._wire.version == 1
+    def serves_beside_older_copy(self) -> bool:
+        return wire.OLDER_CALL in self._connection.extensions
+
+    @property
+    def requests(self) -> RequestSource:
+        return self._journalled if self.has_seam else self._profiled
+
+    @property
+    def cursor(self) -> Cursor:
+        """That of the current caller."""
+        if not (name := caller.name()):
+            return self._memory.cursor
+        cursor = self._cursors[name] = self._cursors.pop(name, Cursor())
+        if len(self._cursors) > MAX_CALLERS:
+            del self._cursors[next(iter(self._cursors))]
+        return cursor
+
+    def uncounted(self, requests: list[Request]) -> list[Request]:
+        """Those that the caller's `wait_for` has yet to take."""
+        counted = set(self.cursor.requests_counted)
+        return [request for request in requests if f"{self.journal_id} {request.id}" not in counted]
+
+    def count_requests(self, requests: list[Request]) -> None:
+        new = (f"{self.journal_id} {request.id}" for request in self.uncounted(requests))
+        self.cursor.requests_counted = [*self.cursor.requests_counted, *new][-MAX_COUNTED:]
 
     async def ready(self) -> None:
         """Waits for the app to have started, and for our code to be in it."""
@@ -77,34 +120,33 @@ class Dispatcher:
         is_new = self._memory.isolate != isolate
         if is_new:
             await self._device.prepare(isolate)
-        if wire.CALL not in self._connection.extensions and (why := await self._start_our_code(isolate)):
+        if wire.CALL not in self._connection.extensions and (why := await self._start_our_code()):
             if published.MARKER not in self._connection.extensions:
-                raise Unsupported(
-                    f"The app does not contain marionette_flutter, and {why}. "
-                    "Run `marionette init` in the project, add the lines that it prints, and restart the app."
-                )
+                raise Unsupported(_why_not_driven(why, has_older_copy=self.serves_beside_older_copy))
             self._driver = published.Published(self._connection, why)
         else:
-            await self._wire.greet()
+            hello = await self._wire.greet()
+            self.journal_id, self.has_seam = hello["journalId"], bool(hello.get("hasRequests"))
         if is_new:
+            await self.requests.begin()
             await self._on_new_isolate()
         self._memory.isolate = isolate
 
-    async def _start_our_code(self, isolate: str) -> str | None:
+    async def _start_our_code(self) -> str | None:
         if not self._device.phone.is_present:
-            return await self.attach(isolate)
+            return await self.attach()
         await self._device.phone.call("serve", {}, dict)  # Our entry point has brought it along.
         return None
 
-    async def attach(self, isolate: str) -> str | None:
+    async def attach(self) -> str | None:
         """Returns why our code cannot be loaded, if it cannot."""
         if self._why_no_code:
             return self._why_no_code
         from marionette_mcp.flutter import loader
 
-        connection = self._connection
+        connection, isolate = self._connection, self._connection.isolate
         try:
-            await loader.load(connection.vm, connection.about, isolate, connection.extensions, connection.project)
+            await loader.load(connection.vm, connection.about, isolate or "", connection.extensions, connection.project)
         except MarionetteError as error:
             if connection.isolate != isolate:
                 raise WasRestarted from error
@@ -115,8 +157,8 @@ class Dispatcher:
         return None
 
     async def ask(self, operation: str, args: Json) -> Json | None:
-        """The raw reply, without waiting for the app to be ready. None if the code in it lacks the operation."""
-        if self._driver is not self._wire or operation not in self._wire.operations:
+        """The raw reply, without waiting for the app to be ready. None if our code is not in it."""
+        if self._driver is not self._wire:
             return None
         return await self._wire.request(operation, args, acts=False)
 
@@ -124,20 +166,34 @@ class Dispatcher:
         """Raises `Declined` if the app did not carry it out."""
         await self.ready()
         context = {"lastRef": self._memory.last_ref, "reader": f"{self._reader}/{caller.name()}"}
-        raw = await self._driver.request(operation, args | context, acts=acts)
+        told = {"journal": self.cursor.journal, "told": self.cursor.told}
+        raw = await self._driver.request(operation, args | context | told, acts=acts)
         project = self._connection.project
         reply = messages.decode(raw, Reply if "refusal" in raw or "crashed" in raw else kind, project)
         self._memory.last_ref = max(self._memory.last_ref, reply.last_ref)
         for password in reply.secrets:
             self._secrets.add(password)
+        debug.log("app", {"request": {"op": operation, **args}, "reply": raw})
         if reply.crashed:
             sent = "after it had sent input" if reply.committed else "before it sent any input"
-            failure = OutcomeUnknown if reply.committed else MarionetteError
+            failure = InputSent if reply.committed else MarionetteError
             raise failure(f"Marionette's code in the app failed {sent}. This is our bug:\n{reply.crashed}")
         if reply.refusal and reply.refusal.code == "withdrawn" and reply.committed:
-            raise OutcomeUnknown(
+            raise InputSent(
                 "Input was sent, but the app then stood still for so long that it was cut short. List the screen."
             )
         if not isinstance(reply, kind) or reply.refusal:
-            raise Declined(reply, acted=acts)
+            raise Declined(reply)
         return reply
+
+
+def _why_not_driven(why: str, *, has_older_copy: bool) -> str:
+    if has_older_copy:
+        return (
+            f"The app's marionette_flutter is older than this server, and {why}. "
+            "Run `marionette init` in the project to update it, and restart the app."
+        )
+    return (
+        f"The app does not contain marionette_flutter, and {why}. "
+        "Run `marionette init` in the project, add the lines that it prints, and restart the app."
+    )

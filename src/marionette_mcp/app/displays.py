@@ -7,16 +7,22 @@ from typing import Annotated, Literal
 from msgspec import structs
 
 from marionette_mcp import caller
-from marionette_mcp.app.core import Core
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family
+from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.app.reading import png_of
+from marionette_mcp.device.base import Device
 from marionette_mcp.errors import BadInput
 from marionette_mcp.facts import Display, Finding, Note
 from marionette_mcp.phone import models, stubs
+from marionette_mcp.phone.changes import Change, display_of
+from marionette_mcp.phone.link import Phone
 from marionette_mcp.protocol.messages import Audited, DisplayState, Images, Settled
 from marionette_mcp.render.explaining import fault
 from marionette_mcp.results import Audit, DisplaySet
 from marionette_mcp.text import Json
-from marionette_mcp.tools.declaration import TOOLS, Step, tool
+from marionette_mcp.tools.declaration import TOOLS, InFlow, tool
 from marionette_mcp.tools.params import About
 
 _SIZES = f"{', '.join(models.PRESETS)} or WxH"
@@ -43,10 +49,15 @@ def _parse_display(words: str) -> Json:
     return TOOLS["set_display"].check(args) if args else {}
 
 
-class Displays(Core):
+class Displays(Family):
     family = "Explaining"
+    _actor: Actor
+    _control: PhoneControl
+    _device: Device
+    _dispatcher: Dispatcher
+    _phone: Phone
 
-    @tool(rule=_display_rule, step=Step(shorthand="size", sets_up=stubs.of_display))
+    @tool(rule=_display_rule, step=InFlow(shorthand="size", sets_up=stubs.of_display))
     async def set_display(
         self,
         *,
@@ -67,24 +78,29 @@ class Displays(Core):
         shape = {"size": size, "model": model, "platform": platform, "orientation": orientation}
         settings = {"text_scale": text_scale, "brightness": brightness, "locale": locale, "reset": reset}
         args = {name: value for name, value in (shape | settings).items() if value}
-        report = await self._begin()
+        report = await self._actor.begin()
         before, notes = await self._lasting_display(), []
         if before or models.is_phone_like(args):
             # A model lasts over restarts, and so does what is set along with it.
             if not self._phone.is_present:
                 await self._change_display("real", {}, reset=True)  # The phone must find the real settings.
-            await self._load_phone("A model")
+            hello = await self._control.load("A model")
             lasting = models.merged(before, args)
             now = await self._change_display("real", lasting, reset=reset)
-            await self._phone.change({"display": stubs.display_of(lasting)})
+            await self._control.change(Change(display=display_of(lasting)), hello)
         else:
             if size and not self._phone.is_present:  # Its code keeps a window of another size drawing.
-                is_frozen = bool(await self._dispatcher.attach(self._connection.isolate or ""))
-                notes += [Note(kind="frozen_window")] * (is_frozen and not self._device.is_headless)
+                is_frozen = bool(await self._dispatcher.attach())
+                if is_frozen and not self._device.is_headless:
+                    notes.append(Note(kind="frozen_window"))
             now = await self._change_display("real", args, reset=reset)
         result = await report()
-        notes += [Note(kind="old_copy")] * bool(now.model and self._dispatcher.is_first_release)
         return result.as_kind(DisplaySet, display=now, notes=(*result.notes, *notes))
+
+    async def model(self) -> str | None:
+        """The name of the phone that it runs as."""
+        name: str | None = (await self._lasting_display()).get("model")
+        return name
 
     async def _lasting_display(self) -> Json:
         shown: Json = (await self._phone.hello()).display.get("args", {}) if self._phone.is_present else {}
@@ -124,7 +140,7 @@ class Displays(Core):
         """Find this screen's overflows, cut-off or hidden text, unnamed or small controls, and low contrast."""
         sweep = {" ".join(words.split()) or "as it is": _parse_display(words) for words in displays or []}
         if any(map(models.is_phone_like, sweep.values())):
-            await self._load_phone("A model")
+            await self._control.load("A model")
         await self._dispatcher.ready()
         before = await self._lasting_display()
         shown = [models.merged(before, args) for args in sweep.values()]

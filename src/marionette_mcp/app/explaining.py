@@ -4,12 +4,21 @@ import contextlib
 import re
 from typing import Annotated, Unpack
 
-from marionette_mcp.app.core import Core
-from marionette_mcp.app.credentials import hide_credentials, is_secret_field
+from msgspec import structs
+
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family
+from marionette_mcp.app.phone_control import PhoneControl
+from marionette_mcp.app.settings import Settings
 from marionette_mcp.errors import BadInput, Unsupported
+from marionette_mcp.events.requests import whole
 from marionette_mcp.protocol import evaluation, state
+from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.protocol.messages import Inspected, State
 from marionette_mcp.results import Evaluated, Inspection, Requests
+from marionette_mcp.secrets.credentials import is_secret_field
+from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import TOOLS, tool
 from marionette_mcp.tools.params import About
@@ -25,8 +34,14 @@ def _evaluate_rule(args: Json) -> None:
         raise BadInput("Pass either a target or a library.")
 
 
-class Explaining(Core):
+class Explaining(Family):
     family = "Explaining"
+    _actor: Actor
+    _connection: Connection
+    _control: PhoneControl
+    _dispatcher: Dispatcher
+    _secrets: Secrets
+    _settings: Settings
 
     @tool(effect="reads", rule=require_target, failure="Not inspected")
     async def inspect(self, **target: Unpack[Target]) -> Inspection:
@@ -36,15 +51,10 @@ class Explaining(Core):
         reply = await self._dispatcher.request("inspect", args, Inspected)
         held = await state.held_by(self._connection, self._fields(), reply.holders) if reply.holders else ()
         facts = {name: getattr(reply, name) for name in Inspection.__struct_fields__ if name != "held"}
-        if self._dispatcher.is_first_release:  # Its `semantics` hold them, in words.
-            facts["gestures"] = None
         return Inspection(**facts, held=held)
 
     def _fields(self) -> Fields:
-        def hide(text: str) -> str:
-            return hide_credentials(self._secrets.hide(text), in_prose=True)
-
-        return Fields(self._connection.vm, self._connection.isolate or "", is_secret_field, hide)
+        return Fields(self._connection.vm, self._connection.isolate or "", is_secret_field, self._secrets.hide_in_text)
 
     @tool(effect="reads")
     async def get_network(
@@ -55,18 +65,17 @@ class Explaining(Core):
     ) -> Requests:
         """List the app's HTTP requests since connecting. With id, show one's headers and body."""
         await self._dispatcher.ready()
-        await self._learn_secrets()
-        self._network.require()
-        requests = await self._reporter.requests(0)
+        await self._actor.learn_secrets()
+        source = self._dispatcher.requests
         if id:
-            return Requests(requests=(await self._network.whole(id),))
-        requests = [
-            request for request in requests if (query or "").lower() in str(self._secrets.hide(request)).lower()
-        ]
-        unused = await self._phone.unused()
-        return Requests(
-            requests=tuple(requests), unused=tuple(stub for stub in unused if stub.url), dropped=self._network.dropped
-        )
+            request, _, sent, received, _ = await whole(source, id)
+            return Requests(
+                requests=(structs.replace(request, sent=sent.as_message(), received=received.as_message()),)
+            )
+        wanted = (query or "").lower()
+        requests = tuple(it for it in await source.all() if wanted in str(self._secrets.hide(it)).lower())
+        unused = tuple(stub for stub in await self._control.unused_stubs() if stub.url)
+        return Requests(requests=requests, unused=unused, dropped=source.dropped)
 
     @tool(effect="destroys", rule=_evaluate_rule, failure="Not evaluated", stands_alone=True)
     async def evaluate(
@@ -79,7 +88,7 @@ class Explaining(Core):
         """Run a Dart expression in main's library, in another, or on a target's widget or State, with its context."""
         if not self._settings.evaluate:
             raise Unsupported("evaluate is turned off with --no-evaluate.")
-        connection, report = self._connection, await self._begin()
+        connection, report = self._connection, await self._actor.begin()
         scopes = await self._scopes_for(expression, target) if has_target({**target}) else None
         value, on = await evaluation.in_first(
             connection, scopes or [evaluation.Scope(await evaluation.library_id(connection, library))], expression
@@ -92,8 +101,6 @@ class Explaining(Core):
 
     async def _scopes_for(self, expression: str, target: Named) -> list[evaluation.Scope]:
         found = await self._dispatcher.request("state", TOOLS["evaluate"].for_app({**target}), State)
-        if found.object:
-            return [evaluation.Scope(found.object, found.state_type)]
         # On an object, the compiler takes any unknown name for a member. So the one that has most of them is chosen.
         fields, names, ranked = self._fields(), set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", expression)), []
         for it, element in await state.pairs_in(fields, found.scopes or ""):

@@ -2,11 +2,12 @@
 
 from typing import Annotated, Literal, Unpack
 
-from marionette_mcp.app.core import Core
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.family import Family
 from marionette_mcp.errors import BadInput
 from marionette_mcp.results import ActionResult
 from marionette_mcp.text import Json
-from marionette_mcp.tools.declaration import Step, tool
+from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.modifiers import Modifiers
 from marionette_mcp.tools.params import About, Point
 from marionette_mcp.tools.targets import Named, Target, Timeout, has_target, require_name, require_target
@@ -34,15 +35,16 @@ def _drag_rule(args: Json) -> None:
         raise BadInput("drag needs either to or to_coordinates.")
 
 
-class Gestures(Core):
+class Gestures(Family):
     family = "Acting"
+    _actor: Actor
 
-    @tool(rule=require_target, failure="Not tapped", step=Step())
+    @tool(rule=require_target, failure="Not tapped", step=InFlow())
     async def tap(self, *, timeout: Timeout = 5, modifiers: Modifiers = None, **target: Unpack[Target]) -> ActionResult:
         """Tap a target."""
-        return await self._act("tap", {**target, "timeout": timeout, "modifiers": modifiers})
+        return await self._actor.act("tap", {**target, "timeout": timeout, "modifiers": modifiers})
 
-    @tool(rule=require_target, failure="Not tapped", step=Step())
+    @tool(rule=require_target, failure="Not tapped", step=InFlow())
     async def double_tap(
         self,
         *,
@@ -51,23 +53,23 @@ class Gestures(Core):
         **target: Unpack[Target],
     ) -> ActionResult:
         """Double-tap a target."""
-        return await self._act("double_tap", {**target, "timeout": timeout, "delay": delay})
+        return await self._actor.act("double_tap", {**target, "timeout": timeout, "delay": delay})
 
-    @tool(rule=require_target, failure="Not pressed", step=Step())
+    @tool(rule=require_target, failure="Not pressed", step=InFlow())
     async def long_press(
         self, *, timeout: Timeout = 5, duration: Annotated[int, _ms("Time held")] = 600, **target: Unpack[Target]
     ) -> ActionResult:
         """Press and hold a target."""
-        return await self._act("long_press", {**target, "timeout": timeout, "duration": duration})
+        return await self._actor.act("long_press", {**target, "timeout": timeout, "duration": duration})
 
-    @tool(rule=require_target, failure="Not clicked", step=Step())
+    @tool(rule=require_target, failure="Not clicked", step=InFlow())
     async def secondary_tap(
         self, *, timeout: Timeout = 5, modifiers: Modifiers = None, **target: Unpack[Target]
     ) -> ActionResult:
         """Right-click a target."""
-        return await self._act("secondary_tap", {**target, "timeout": timeout, "modifiers": modifiers})
+        return await self._actor.act("secondary_tap", {**target, "timeout": timeout, "modifiers": modifiers})
 
-    @tool(rule=require_target, failure="Not hovered", step=Step())
+    @tool(rule=require_target, failure="Not hovered", step=InFlow())
     async def hover(
         self,
         *,
@@ -79,9 +81,9 @@ class Gestures(Core):
     ) -> ActionResult:
         """Rest the mouse on a target. wheel scrolls that many pixels down."""
         turn = {"wheel": wheel, "wheel_x": wheel_x, "modifiers": modifiers}
-        return await self._act("hover", {**target, **turn, "timeout": timeout})
+        return await self._actor.act("hover", {**target, **turn, "timeout": timeout})
 
-    @tool(rule=require_name, failure="Not set", step=Step())
+    @tool(rule=require_name, failure="Not set", step=InFlow())
     async def set_value(
         self,
         value: Annotated[
@@ -96,9 +98,9 @@ class Gestures(Core):
         **target: Unpack[Named],
     ) -> ActionResult:
         """Set a toggle, slider, wheel, drop-down, or date or time picker, unless it has that value."""
-        return await self._act("set_value", {**target, "value": value, "timeout": timeout})
+        return await self._actor.act("set_value", {**target, "value": value, "timeout": timeout})
 
-    @tool(rule=_swipe_rule, failure="Not swiped", step=Step())
+    @tool(rule=_swipe_rule, failure="Not swiped", step=InFlow())
     async def swipe(
         self,
         *,
@@ -114,9 +116,11 @@ class Gestures(Core):
     ) -> ActionResult:
         """Flick on a target, or between two points. By default far enough to turn a page or dismiss a row."""
         path = {"direction": direction, "distance": distance, "startX": startX, "startY": startY, "endX": endX}
-        return await self._act("swipe", {**target, **path, "endY": endY, "duration": duration, "timeout": timeout})
+        return await self._actor.act(
+            "swipe", {**target, **path, "endY": endY, "duration": duration, "timeout": timeout}
+        )
 
-    @tool(rule=_drag_rule, failure="Not dragged", step=Step())
+    @tool(rule=_drag_rule, failure="Not dragged", step=InFlow())
     async def drag(
         self,
         *,
@@ -132,9 +136,9 @@ class Gestures(Core):
     ) -> ActionResult:
         """Drag a target to another or to a point, with no fling: sliders, reordering, drag and drop."""
         path = {"to": to, "to_coordinates": to_coordinates, "hold": hold}
-        return await self._act("drag", {**target, **path, "timeout": timeout})
+        return await self._actor.act("drag", {**target, **path, "timeout": timeout})
 
-    @tool(rule=require_target, failure="Not pinched", step=Step())
+    @tool(rule=require_target, failure="Not pinched", step=InFlow())
     async def pinch_zoom(
         self,
         *,
@@ -147,9 +151,9 @@ class Gestures(Core):
     ) -> ActionResult:
         """Pinch a target. A scale over 1 zooms in."""
         fingers = {"scale": scale, "start_distance": start_distance}
-        return await self._act("pinch_zoom", {**target, **fingers, "timeout": timeout})
+        return await self._actor.act("pinch_zoom", {**target, **fingers, "timeout": timeout})
 
-    @tool(rule=require_target, failure="Not scrolled to", step=Step())
+    @tool(rule=require_target, failure="Not scrolled to", step=InFlow())
     async def scroll_to(
         self,
         *,
@@ -157,4 +161,4 @@ class Gestures(Core):
         **target: Unpack[Target],
     ) -> ActionResult:
         """Search the lists on screen, either way, until a target is in view."""
-        return await self._act("scroll_to", {**target, "timeout": timeout})
+        return await self._actor.act("scroll_to", {**target, "timeout": timeout})

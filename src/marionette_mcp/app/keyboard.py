@@ -2,11 +2,12 @@
 
 from typing import Annotated, Unpack
 
-from marionette_mcp.app.core import Core
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.family import Family
 from marionette_mcp.errors import BadInput
 from marionette_mcp.results import ActionResult
 from marionette_mcp.text import Json
-from marionette_mcp.tools.declaration import Step, tool
+from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.modifiers import Modifiers
 from marionette_mcp.tools.params import LONGEST_TEXT, About
 from marionette_mcp.tools.targets import Target, Timeout, has_target
@@ -17,10 +18,11 @@ def _typing_rule(args: Json) -> None:
         raise BadInput("Either name a field (ref, key, identifier, text, type, coordinates) or pass focused_element.")
 
 
-class Keyboard(Core):
+class Keyboard(Family):
     family = "Acting"
+    _actor: Actor
 
-    @tool(rule=_typing_rule, failure="Not typed", step=Step())
+    @tool(rule=_typing_rule, failure="Not typed", step=InFlow())
     async def enter_text(
         self,
         input: Annotated[
@@ -40,9 +42,9 @@ class Keyboard(Core):
     ) -> ActionResult:
         """Type input into a field, replacing its text. Reports the value that results."""
         typing = {"input": input, "append": append, "submit": submit}
-        return await self._act("enter_text", {**target, **typing, "timeout": timeout})
+        return await self._actor.act("enter_text", {**target, **typing, "timeout": timeout})
 
-    @tool(failure="Not pressed", step=Step(shorthand="key"))
+    @tool(failure="Not pressed", step=InFlow(shorthand="key"))
     async def press_key(
         self,
         key: Annotated[str, About("A key's name, or one character.", most=100, is_typed=True)],
@@ -50,9 +52,9 @@ class Keyboard(Core):
         modifiers: Modifiers = None,
     ) -> ActionResult:
         """Press a key: enter, tab, escape, backspace, delete, space, arrowUp, home, pageDown, a character…"""
-        return await self._act("press_key", {"key": key, "modifiers": modifiers})
+        return await self._actor.act("press_key", {"key": key, "modifiers": modifiers})
 
-    @tool(failure="Not gone back", step=Step())
+    @tool(failure="Not gone back", step=InFlow())
     async def press_back_button(self) -> ActionResult:
         """Press the system back button. Never closes the app."""
-        return await self._act("press_back_button", {})
+        return await self._actor.act("press_back_button", {})

@@ -13,8 +13,8 @@ from urllib.parse import urlsplit
 import msgspec
 
 from marionette_mcp import files
-from marionette_mcp.app.recorder import Recording
 from marionette_mcp.events.log import Cursor
+from marionette_mcp.steps.recorder import Recording
 from marionette_mcp.text import Json
 
 KEPT_DAYS = 7
@@ -25,8 +25,11 @@ class Memory(msgspec.Struct):
     device: str | None = None
     isolate: str | None = None
     last_ref: int = 0
-    # The stubs and the model, which are put back after a restart.
-    setup: Json = msgspec.field(default_factory=dict)
+    # Whether the phone has a set-up to take up again after a restart.
+    has_setup: bool = False
+    # What a headless app started from.
+    seed: int | None = None
+    state: str | None = None
     # How far `explore` has got, as JSON.
     exploration: str = ""
     # That of the caller who has no name.

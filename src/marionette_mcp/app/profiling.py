@@ -1,15 +1,20 @@
 """Why a screen is slow."""
 
 import asyncio
-import contextlib
 import time
 from typing import Annotated
 
-from marionette_mcp.app.steps import MOST_STEPS, Call, Repeating
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.repeating import MOST_STEPS, Repeating
+from marionette_mcp.app.reporter import Began, Reporter
+from marionette_mcp.debug import swallowing
+from marionette_mcp.device.base import Device
 from marionette_mcp.errors import BadInput, MarionetteError
+from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.protocol.messages import Profiled
 from marionette_mcp.protocol.sampling import Sampling
 from marionette_mcp.results import Profile
+from marionette_mcp.steps.step import Step
 from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import tool
 from marionette_mcp.tools.params import About
@@ -22,6 +27,10 @@ def _profile_rule(args: Json) -> None:
 
 class Profiling(Repeating):
     family = "Explaining"
+    _connection: Connection
+    _device: Device
+    _dispatcher: Dispatcher
+    _reporter: Reporter
 
     @tool(effect="destroys", rule=_profile_rule, stands_alone=True)
     async def profile(
@@ -31,10 +40,10 @@ class Profiling(Repeating):
         duration: Annotated[int | None, About("Time to watch, in ms. By default, 3 s.", least=1, most=50_000)] = None,
     ) -> Profile:
         """Say why a screen is slow: its frames, widgets and functions during steps, or for duration ms."""
-        calls = [Call.parse(*pair) for pair in enumerate(steps or [], 1)]
-        if any(call.app or call.tool.name == "hot_restart" for call in calls):
+        calls = [Step.parse(*pair) for pair in enumerate(steps or [], 1)]
+        if any(call.app or call.tool == "hot_restart" for call in calls):
             raise BadInput("A profile is of one app, and cannot span a restart.")
-        await self._console.subscribe()
+        position = await self._reporter.listen()
         sampling = Sampling(self._connection)
         begun = await self._dispatcher.request("profile", {"start": True}, Profiled)
         try:
@@ -42,15 +51,15 @@ class Profiling(Repeating):
             began = time.monotonic()
             await (self._run_in_order(calls) if calls else asyncio.sleep((duration or 3000) / 1000))
             seconds = time.monotonic() - began
-            figures = await self._dispatcher.request("profile", {}, Profiled)
+            figures = await self._dispatcher.request("profile", Began(position, begun).as_args(), Profiled)
             functions = await sampling.hottest()
         except BaseException:
-            with contextlib.suppress(MarionetteError):
+            with swallowing(MarionetteError):
                 await asyncio.shield(self._dispatcher.request("profile", {}, Profiled))
             raise
         finally:
             sampling.stop()
-        effects = await self._reporter.effects(figures, begun.started)
+        effects = await self._reporter.effects(figures, Began(position, begun))
         return Profile(
             errors=effects.errors,
             seconds=seconds,

@@ -7,11 +7,16 @@ from typing import Annotated, Literal, Unpack
 from msgspec import structs
 
 from marionette_mcp import files
-from marionette_mcp.app.core import Core
-from marionette_mcp.app.settings import require_free
-from marionette_mcp.events.log import LEVELS
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family
+from marionette_mcp.app.reporter import Began, Reporter
+from marionette_mcp.app.settings import Settings, require_free
+from marionette_mcp.events.console import Console
+from marionette_mcp.events.log import LEVELS, position_after
 from marionette_mcp.protocol.messages import Image, Images, Settled
 from marionette_mcp.results import Effects, Listing, Logs, Screenshot, Screenshots
+from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.tools.declaration import TOOLS, tool
 from marionette_mcp.tools.params import About
 from marionette_mcp.tools.targets import Named, Within
@@ -25,8 +30,14 @@ def png_of(image: Image) -> bytes:
     return pictures.drawn_on(image)
 
 
-class Reading(Core):
+class Reading(Family):
     family = "Reading"
+    _actor: Actor
+    _console: Console
+    _dispatcher: Dispatcher
+    _reporter: Reporter
+    _secrets: Secrets
+    _settings: Settings
 
     @tool(effect="reads", failure="Not listed")
     async def get_interactive_elements(
@@ -47,7 +58,7 @@ class Reading(Core):
         effects = Effects(notes=reply.notes)
         if not reply.screen.entries:
             # A failed layout draws nothing, so the reason for a blank screen is among the errors.
-            effects = await self._reporter.effects(reply, reply.started)
+            effects = await self._reporter.effects(reply, Began(await self._reporter.listen(), reply))
         return Listing(screen=reply.screen, with_bounds=bounds, limit=limit, **structs.asdict(effects))
 
     # It is not marked as read-only, since it scrolls a target into view.
@@ -72,7 +83,7 @@ class Reading(Core):
         **target: Unpack[Named],
     ) -> Screenshots:
         """Take a PNG of each view, or of a target. refs draws the controls' refs on it. path saves it instead."""
-        first = self._path(path, ".png") if path else None
+        first = self.path(path, ".png") if path else None
         args = TOOLS["take_screenshots"].for_app({**target, "refs": refs, "scale": scale})
         reply = await self._dispatcher.request("screenshot", args | {"unbounded": bool(first)}, Images)
         shots = []
@@ -88,11 +99,6 @@ class Reading(Core):
             shots.append(shot)
         return Screenshots(images=tuple(shots), subject=reply.subject, notes=reply.notes)
 
-    async def capture_frame(self) -> bytes:
-        """A PNG of the first view as it is now, even in the middle of a transition."""
-        async with self._leaving("No screenshot"):
-            return png_of((await self._dispatcher.request("screenshot", {"live": True}, Images)).images[0])
-
     @tool(effect="reads")
     async def get_logs(
         self,
@@ -105,12 +111,12 @@ class Reading(Core):
         limit: Annotated[int, About("The most lines to show; the newest are kept.", least=1, most=1000)] = 100,
     ) -> Logs:
         """Read prints, logs and errors: those since the last call, or all."""
-        await self._learn_secrets()
+        await self._actor.learn_secrets()
         await self._console.subscribe()
-        cursor, kept = self._reporter.cursor, await self._console.since(0)
-        events = kept if all else cursor.unread(kept)
+        cursor = self._dispatcher.cursor
+        events = await self._console.after({} if all else cursor.logs_until)
         if not (level or query):  # What a filter passed over is still new.
-            cursor.read_all(kept)
+            cursor.logs_until = position_after(events, cursor.logs_until)
         lines = [
             event.fact(self.project) for event in events if event.level in LEVELS[LEVELS.index(level or "debug") :]
         ]

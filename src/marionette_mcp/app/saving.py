@@ -1,5 +1,6 @@
-"""The steps so far as a flow file."""
+"""The steps so far as a flow file, and the phone's storage as a state file."""
 
+import asyncio
 import contextlib
 import os
 import re
@@ -8,16 +9,24 @@ from pathlib import Path
 from typing import Annotated
 
 from marionette_mcp import files
-from marionette_mcp.app.core import Core
-from marionette_mcp.app.recorder import MOST_STEPS, Recording
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family
+from marionette_mcp.app.memory import Memory
+from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.app.settings import require_free
-from marionette_mcp.app.steps import Call
-from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
-from marionette_mcp.facts import Note, Request, Stub
-from marionette_mcp.results import SavedFlow
-from marionette_mcp.text import Json, count
+from marionette_mcp.debug import swallowing
+from marionette_mcp.errors import BadInput, MarionetteError, Unreachable, Unsupported
+from marionette_mcp.events.requests import Exchange, real_exchanges
+from marionette_mcp.facts import Note, Request
+from marionette_mcp.phone import states
+from marionette_mcp.results import SavedFlow, SavedState
+from marionette_mcp.secrets.hiding import Secrets
+from marionette_mcp.steps.recorder import MOST_STEPS, Recorder, Recording
+from marionette_mcp.steps.step import Step
+from marionette_mcp.text import count
 from marionette_mcp.tools import variables
-from marionette_mcp.tools.declaration import TOOLS, tool
+from marionette_mcp.tools.declaration import tool
 from marionette_mcp.tools.params import About
 
 
@@ -30,8 +39,14 @@ def _numbers(text: str) -> set[int]:
     return {number for numbers in ranges for number in numbers}
 
 
-class Saving(Core):
+class Saving(Family):
     family = "Repeating"
+    _actor: Actor
+    _control: PhoneControl
+    _dispatcher: Dispatcher
+    _memory: Memory
+    _recorder: Recorder
+    _secrets: Secrets
 
     @tool()
     async def save_flow(
@@ -49,9 +64,9 @@ class Saving(Core):
     ) -> SavedFlow:
         """Save the actions and checks so far as a YAML flow, for `marionette replay`. har keeps the backend's
         responses. start and skip take step numbers."""
-        from marionette_mcp.app import flow_text
+        from marionette_mcp.steps import flow_text
 
-        recording, file = self._recorder.recording, self._path(path, ".yaml", ".yml")
+        recording, file = self._recorder.recording, self.path(path, ".yaml", ".yml")
         if recording.overflowed:
             raise MarionetteError(
                 "Not saved: there have been more steps than a flow holds. Disconnect and connect again."
@@ -64,49 +79,78 @@ class Saving(Core):
         if not kept_steps or skipped - numbered.keys():
             raise BadInput(f"The steps are numbered from 1 to {len(numbered)}, and at least one must be kept.")
         require_free(file, overwrite=overwrite)
-        real = [request for request in await self._real_requests() if request.status]
+        real = await self._real_requests()
         steps, notes = list(kept_steps.values()), []
         recorded = file.with_suffix(".har") if har and real else None
         if recorded:
             require_free(recorded, overwrite=overwrite)
             kept = await self._save_responses(recorded)
-            steps.insert(0, {"command": "stub_request", "args": {"har": variables.escape(str(recorded))}})
-            if lost := len(real) - kept + self._network.forgotten:
+            steps.insert(0, Step("stub_request", {"har": variables.escape(str(recorded))}))
+            if lost := len(real) - kept + self._dispatcher.requests.forgotten:
                 notes.append(Note(kind="lost_requests", message=count(lost, "response")))
-        files.write(file, flow_text.of(beside(file, [(s["command"], s["args"]) for s in steps]), recording.screen))
-        last = TOOLS[steps[-1]["command"]].step
+        if har and recording.clock:
+            steps.insert(0, Step("set_clock", recording.clock))
+        state = Path(self._memory.state) if self._memory.state else None
+        seed = self._memory.seed if har else None
+        files.write(file, flow_text.of(file, steps, recording.screen, state=state, seed=seed))
         return SavedFlow(
             path=file,
             steps=len(steps),
             har=recorded,
             real_requests=len(real),
-            unused=await self._unused_stubs(),
+            unused=await self._control.unused_stubs(),
             notes=tuple(notes),
-            variables=tuple(variables.names_in(steps)),
-            recorded=tuple(str(Call(TOOLS[step["command"]], step["args"])) for step in recording.steps),
+            variables=tuple(variables.names_in([step.args for step in steps])),
+            recorded=tuple(map(str, recording.steps)),
             skipped=tuple(sorted(skipped)),
-            fleeting=tuple(number for number, step in kept_steps.items() if step.get("fleeting")),
-            ends_in_check=bool(last and last.is_check),
+            fleeting=tuple(number for number, step in kept_steps.items() if step.fleeting),
+            ends_in_check=steps[-1].in_flow.is_check,
         )
+
+    @tool()
+    async def save_state(
+        self,
+        path: Annotated[str | Path, About("A .state file inside the project.")],
+        *,
+        overwrite: Annotated[bool, About("Replace the file if it exists.")] = False,
+    ) -> SavedState:
+        """Save all that a headless app has stored, such as its sign-in, for launch or a flow to start from."""
+        file = self.path(path, ".state")
+        require_free(file, overwrite=overwrite)
+        await (await self._actor.begin())()  # What the app is storing now belongs to it.
+        hello = await self._control.hello()
+        if not (hello and hello.storage):
+            raise Unsupported("Not saved: only an app that launch has started headless has its storage with us.")
+        saved, size = await asyncio.to_thread(states.save, hello.storage, file, self.project.name)
+        return SavedState(path=file, files=saved, size=size)
 
     async def _real_requests(self) -> list[Request]:
         """The steps of an app that has crashed are worth saving too."""
-        with contextlib.suppress(Unreachable):
-            await self._reporter.requests(0)
-        return [request for request in self._network.known(0) if not request.stub]
+        with swallowing(Unreachable, Unsupported):
+            return [request for request in await self._dispatcher.requests.all() if request.status and not request.stub]
+        return []
 
-    async def _unused_stubs(self) -> tuple[Stub, ...]:
-        with contextlib.suppress(Unreachable):
-            return await self._phone.unused()
-        return ()
+    async def real_exchanges(self) -> list[Exchange]:
+        """The responses that real servers have given since the last restart. Nothing in them is hidden."""
+        return [exchange async for exchange in real_exchanges(self._dispatcher.requests)]
 
     async def _save_responses(self, file: Path) -> int:
-        from marionette_mcp.phone import har
+        from marionette_mcp.phone import har_text
 
-        await self._learn_secrets()
-        exchanges = [har.Exchange(*response) async for response in self._network.responses()]
-        files.write(file, har.text_of(exchanges, self._secrets.hide))
+        await self._actor.learn_secrets()
+        exchanges = await self.real_exchanges()
+        files.write(file, har_text.text_of(exchanges, self._secrets))
         return len(exchanges)
+
+    @property
+    def recording(self) -> Recording:
+        """The steps so far."""
+        return self._recorder.recording
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The values that a recorded step's variables may have: the environment, and the passwords typed."""
+        return {**os.environ, **self._recorder.values}
 
     @contextlib.contextmanager
     def recording_apart(self) -> Iterator[None]:
@@ -116,16 +160,3 @@ class Saving(Core):
             yield
         finally:
             self._recorder.recording = outer
-
-
-def beside(flow: Path, steps: list[tuple[str, Json]]) -> list[tuple[str, Json]]:
-    """With their paths starting at the flow's folder."""
-    return [
-        (name, Call(TOOLS[name], args).with_paths(lambda path: _from(flow.parent, path)).args) for name, args in steps
-    ]
-
-
-def _from(folder: Path, path: str) -> str:
-    with contextlib.suppress(ValueError):  # It is on another drive.
-        return Path(os.path.relpath(path, folder)).as_posix()
-    return path

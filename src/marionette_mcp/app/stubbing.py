@@ -6,13 +6,17 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from marionette_mcp.app.core import Core
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.family import Family
+from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.errors import BadInput, MarionetteError, Unsupported
-from marionette_mcp.facts import Stub
+from marionette_mcp.facts import Note, Stub
 from marionette_mcp.phone import stubs
+from marionette_mcp.phone.changes import Change, RequestStub
+from marionette_mcp.phone.link import Hello
 from marionette_mcp.results import ActionResult, Stubbed
 from marionette_mcp.text import Json
-from marionette_mcp.tools.declaration import Step, tool
+from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About
 
 URL = About(
@@ -27,10 +31,14 @@ _Clear = Annotated[bool, About("First remove the stubs that match the names give
 
 
 def _request_rule(args: Json) -> None:
-    if "har" in args and (other := args.keys() - {"har", "clear", "delay"}):
+    if "har" in args and (other := args.keys() - {"har", "clear", "delay", "strict"}):
         raise BadInput(f"har gives whole responses, so it cannot go with {min(other)}.")
     if not args.keys() & {"url", "har"} and not (args.get("clear") and args.keys() <= {"clear", "method"}):
         raise BadInput("stub_request needs url, har or clear.")
+    if args.get("strict") and "har" not in args:
+        raise BadInput("strict goes with har. To stay off the network without one, stub url=* with fail=offline.")
+    if args.get("pass_through") and (other := args.keys() & {"status", "body", "file", "headers", "fail", "delay"}):
+        raise BadInput(f"A request that passes through has no {min(other)} of ours.")
     if {"body", "file"} <= args.keys():
         raise BadInput("Pass either body or file.")
     if "fail" in args and (other := args.keys() & {"status", "body", "file", "headers"}):
@@ -54,15 +62,23 @@ def _given(**args: Any) -> Json:
     return {name: value for name, value in args.items() if value is not None}
 
 
-class Stubbing(Core):
+class Stubbing(Family):
     family = "The phone"
+    _actor: Actor
+    _control: PhoneControl
 
-    @tool(rule=_request_rule, step=Step(shorthand="har", sets_up=stubs.of_request))
+    @tool(rule=_request_rule, step=InFlow(shorthand="har", sets_up=stubs.of_request))
     async def stub_request(
         self,
         url: Annotated[str | None, URL] = None,
         *,
         method: Method = None,
+        request_body: Annotated[
+            object,
+            About(
+                "Fields that the request's JSON must have, or its text. A * stands for any text.", hint="text or JSON"
+            ),
+        ] = None,
         status: Annotated[int | None, About("By default, 200.", least=200, most=599)] = None,
         body: Annotated[
             object, About("Text, or any other value as JSON.", hint="text or JSON", may_be_empty=True)
@@ -77,19 +93,30 @@ class Stubbing(Core):
         har: Annotated[
             str | Path | None, About("A HAR file, all of whose responses become stubs.", is_path=True)
         ] = None,
+        strict: Annotated[bool, About("With har: fail what no stub takes. In a flow, that is the default.")] = False,
+        pass_through: Annotated[bool, About("Let these requests reach the real server, past older stubs.")] = False,
         clear: _Clear = False,
     ) -> Stubbed:
-        """Answer, delay or fail the app's HTTP requests. * in url is any text. The newest match wins."""
-        paths = {name: str(self._path(path)) for name, path in _given(file=file, har=har).items()}
+        """Answer, delay or fail the app's HTTP requests and WebSockets. * in url is any text. The newest match wins."""
+        paths = {name: str(self.path(path)) for name, path in _given(file=file, har=har).items()}
         answer = {"status": status, "body": body, "headers": headers, "delay": delay, "fail": fail, "times": times}
-        change = stubs.of_request(_given(url=url, method=method, clear=clear or None, **answer, **paths))
-        await self._load_phone("stub_request")
-        result = await self._change_stubs(change, repeat=paths)
-        if change.get("requests"):
-            await self._phone.adopt_clients()
-        return result
+        flags = {
+            name: True for name, on in {"clear": clear, "strict": strict, "pass_through": pass_through}.items() if on
+        }
+        args = _given(url=url, method=method, request_body=request_body, **answer, **paths, **flags)
+        change = stubs.of_request(args)
+        if stubs.is_seal(args):
+            await self._control.require_seam("Holding all writes back")
+        hello = await self._control.load("stub_request")
+        notes = list(change.notes)
+        if not hello.seam and (strict or (fail and url and url.strip() == "*")):
+            notes.append(Note(kind="unsealed"))
+        is_message = bool(change.requests) and not har and (url or "").lower().startswith("ws")
+        report = await self._actor.begin() if is_message else None
+        stubbed = await self._change_stubs(change, hello, repeat=paths, notes=tuple(notes))
+        return (await report()).as_kind(Stubbed, stubs=stubbed.stubs, cleared=stubbed.cleared) if report else stubbed
 
-    @tool(rule=_plugin_rule, step=Step(shorthand="channel", sets_up=stubs.of_plugin))
+    @tool(rule=_plugin_rule, step=InFlow(shorthand="channel", sets_up=stubs.of_plugin))
     async def stub_plugin(
         self,
         channel: Annotated[
@@ -112,39 +139,41 @@ class Stubbing(Core):
         """Answer a platform channel's method with a result or an error code, or send it an event."""
         args = _given(channel=channel, method=method, result=result, error=error, event=event, clear=clear or None)
         change = stubs.of_plugin(args)
-        await self._load_phone("stub_plugin")
-        if not (await self._phone.hello()).binding and change.pop("plugins", None) and event is None:
+        hello = await self._control.load("stub_plugin")
+        if not hello.binding and event is not None:
+            change = msgspec.structs.replace(change, plugins=[])
+        if not hello.binding and change.plugins:
             raise Unsupported(
                 "Not stubbed: a plugin's calls are seen only in an app that launch started, and that has no binding "
                 "of its own. Here, only an event can be sent."
             )
         if event is None:
-            return await self._change_stubs(change)
-        report = await self._begin()
-        sent = await self._change_stubs(change)
+            return await self._change_stubs(change, hello)
+        report = await self._actor.begin()
+        sent = await self._change_stubs(change, hello)
         if not sent.heard and not sent.stubs:
             raise MarionetteError("Not sent: the app has no listener on that channel.", "absent")
         return (await report()).as_kind(Stubbed, stubs=sent.stubs, cleared=sent.cleared, heard=sent.heard)
 
-    async def _change_stubs(self, change: Json, **more: Any) -> Stubbed:
-        added = [*change.get("requests", []), *change.get("plugins", [])]
-        setup = self._phone.setup
-        if added and len(added) + len(setup.get("requests", [])) + len(setup.get("plugins", [])) > 2 * stubs.MOST_STUBS:
-            raise BadInput(f"At most {2 * stubs.MOST_STUBS} stubs can be in force. Clear some.")
-        if sum(len(stub["body"]) * 3 // 4 for stub in stubs.applied(setup, change)["requests"]) > stubs.MOST_BYTES:
-            raise BadInput(f"At most {stubs.MOST_BYTES:,} bytes of bodies can be in force. Clear some stubs.")
-        changed = await self._phone.change(change)
-        cleared = changed.removed if "clear" in change else None
-        return Stubbed(stubs=msgspec.convert(added, tuple[Stub, ...]), cleared=cleared, heard=changed.heard, **more)
+    async def answer_with(self, recorded: list[RequestStub]) -> None:
+        """Puts stubs in force that were made from real responses."""
+        await self._control.change(Change(requests=recorded), await self._control.load("stub_request"))
 
-    @tool(failure="Not opened", step=Step(shorthand="url"))
+    async def _change_stubs(self, change: Change, hello: Hello, **more: Any) -> Stubbed:
+        changed = await self._control.change(change, hello)
+        added = [*(stub for stub in change.requests if not stub.is_twin), *change.plugins]
+        clears = change.clear_requests is not None or change.clear_plugins is not None
+        facts = msgspec.convert(added, tuple[Stub, ...], from_attributes=True)
+        return Stubbed(stubs=facts, cleared=changed.removed if clears else None, heard=changed.heard, **more)
+
+    @tool(failure="Not opened", step=InFlow(shorthand="url"))
     async def open_link(self, url: Annotated[str, About("A whole link, or a path.", parse=_link)]) -> ActionResult:
         """Open a deep link in the app, as the system would."""
-        return await self._act("open_link", {"url": url})
+        return await self._actor.act("open_link", {"url": url})
 
-    @tool(step=Step(shorthand="state"))
+    @tool(step=InFlow(shorthand="state"))
     async def set_lifecycle(
         self, state: Annotated[Literal["resumed", "inactive", "hidden", "paused"], About("The state to reach.")]
     ) -> ActionResult:
         """Send the app to the background or bring it back, through the states between."""
-        return await self._act("set_lifecycle", {"state": state})
+        return await self._actor.act("set_lifecycle", {"state": state})

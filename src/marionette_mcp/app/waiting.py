@@ -2,22 +2,26 @@
 
 import asyncio
 import json
-import re
 import time
 from typing import Annotated, Literal, Unpack
 
 import msgspec
 
 from marionette_mcp import render
-from marionette_mcp.app.core import Core
+from marionette_mcp.app.actor import Actor
+from marionette_mcp.app.dispatcher import Dispatcher
+from marionette_mcp.app.family import Family
+from marionette_mcp.app.reporter import Reporter
 from marionette_mcp.app.stubbing import URL, Method
 from marionette_mcp.errors import BadInput, MarionetteError
+from marionette_mcp.events.requests import MAX_SHOWN_BODY
 from marionette_mcp.facts import Message, Request
 from marionette_mcp.phone import stubs
 from marionette_mcp.protocol.connection import Busy
 from marionette_mcp.results import ActionResult, Requested
+from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.text import Json, matches
-from marionette_mcp.tools.declaration import Step, tool
+from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About
 from marionette_mcp.tools.targets import Named, Timeout, require_name
 
@@ -36,10 +40,14 @@ def _waiting_rule(args: Json) -> None:
 _REQUEST = msgspec.structs.replace(URL, help=f"{URL.help} Each request counts once.")
 
 
-class Waiting(Core):
+class Waiting(Family):
     family = "Reading"
+    _actor: Actor
+    _dispatcher: Dispatcher
+    _reporter: Reporter
+    _secrets: Secrets
 
-    @tool(effect="reads", rule=_waiting_rule, failure="Waited {timeout:g} s in vain", step=Step(is_check=True))
+    @tool(effect="reads", rule=_waiting_rule, failure="Waited {timeout:g} s in vain", step=InFlow(is_check=True))
     async def wait_for(
         self,
         *,
@@ -65,28 +73,26 @@ class Waiting(Core):
                 except Busy:
                     if time.monotonic() >= until:
                         raise
-        result = await self._act("wait_for", {**target, "state": state, "value": value, "timeout": timeout})
+        result = await self._actor.act("wait_for", {**target, "state": state, "value": value, "timeout": timeout})
         return msgspec.structs.replace(result, unchanged=False)
 
     async def _wait_for_request(
         self, url: str, method: str | None, body: object, timeout: float, until: float
     ) -> Requested:
-        await self._record_requests()
-        await self._learn_secrets()
-        self._network.require()
-        cursor, pattern = self._reporter.cursor, stubs.url_pattern(url)
+        await self._reporter.listen()
+        await self._actor.learn_secrets()
+        source, pattern = self._dispatcher.requests, stubs.url_pattern(url)
         bodies: dict[str, str | None] = {}
         while True:
-            made = [
-                r for r in await self._reporter.requests(cursor.requests_from) if r.id not in cursor.requests_counted
-            ]
+            made = self._dispatcher.uncounted(await source.all())
             for request in made:
-                if _is_to(request, pattern) and request.method == stubs.http_method(method or request.method):
-                    if body is not None and not bodies.get(request.id):
-                        sent = (await self._network.whole(request.id)).sent
-                        bodies[request.id] = sent.body if sent else None
-                    if body is None or _holds(bodies[request.id] or "", body):
-                        cursor.requests_counted = [*cursor.requests_counted[-500:], request.id]
+                if stubs.matches_url(pattern, request.url) and request.method == stubs.http_method(
+                    method or request.method
+                ):
+                    if body is not None and (exchange := await source.exchange(request, MAX_SHOWN_BODY)):
+                        bodies[request.id] = exchange.sent.as_message().body
+                    if body is None or _holds(bodies.get(request.id) or "", body):
+                        self._dispatcher.count_requests([request])
                         return Requested(request=request)
             if time.monotonic() >= until:
                 raise MarionetteError(self._why_no_request(made, bodies, timeout), "unmet")
@@ -95,11 +101,6 @@ class Waiting(Core):
     def _why_no_request(self, made: list[Request], bodies: dict[str, str | None], timeout: float) -> str:
         shown = [msgspec.structs.replace(r, sent=Message(body=bodies[r.id])) if r.id in bodies else r for r in made]
         return render.phone.no_request(self._secrets.hide(tuple(shown)), timeout)
-
-
-def _is_to(request: Request, pattern: str) -> bool:
-    """As a stub has it: only a pattern with a piece of a query is held against the query."""
-    return matches(pattern, request.url if re.search("[?=&]", pattern) else re.split("[?#]", request.url)[0])
 
 
 def _holds(body: str, wanted: object) -> bool:

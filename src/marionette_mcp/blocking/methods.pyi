@@ -266,6 +266,7 @@ class App(Blocking):
         url: str | None = None,
         *,
         method: str | None = None,
+        request_body: object | None = None,
         status: int | None = None,
         body: object | None = None,
         file: str | Path | None = None,
@@ -274,9 +275,11 @@ class App(Blocking):
         fail: Literal["offline", "timeout"] | None = None,
         times: int | None = None,
         har: str | Path | None = None,
+        strict: bool = False,
+        pass_through: bool = False,
         clear: bool = False,
     ) -> results.Stubbed:
-        """Answer, delay or fail the app's HTTP requests."""
+        """Answer, delay or fail the app's HTTP requests and WebSockets."""
     def stub_plugin(
         self,
         channel: str | None = None,
@@ -292,6 +295,10 @@ class App(Blocking):
         """Open a deep link in the app, as the system would."""
     def set_lifecycle(self, state: Literal["resumed", "inactive", "hidden", "paused"]) -> results.ActionResult:
         """Send the app to the background or bring it back, through the states between."""
+    def set_clock(
+        self, time: str | None = None, *, zone: str | None = None, advance: int | None = None, reset: bool = False
+    ) -> results.ClockSet:
+        """Set the app's time, from which it runs on, or its zone."""
     def inspect(
         self,
         *,
@@ -336,6 +343,8 @@ class App(Blocking):
         """Change the screen, the phone model or the system's settings, or reset them."""
     def audit(self, *, displays: list[str] | None = None) -> results.Audit:
         """Find this screen's overflows, cut-off or hidden text, unnamed or small controls, and low contrast."""
+    def profile(self, steps: list[dict[str, Any]] | None = None, *, duration: int | None = None) -> results.Profile:
+        """Say why a screen is slow: its frames, widgets and functions during steps, or for duration ms."""
     def explore(
         self,
         *,
@@ -347,8 +356,6 @@ class App(Blocking):
         path: str | Path | None = None,
     ) -> results.Exploration:
         """Walk the app by itself, restarting it, and report what breaks, each with a flow."""
-    def profile(self, steps: list[dict[str, Any]] | None = None, *, duration: int | None = None) -> results.Profile:
-        """Say why a screen is slow: its frames, widgets and functions during steps, or for duration ms."""
     def hot_reload(self) -> results.Reloaded:
         """Apply code changes, keeping the app's state."""
     def hot_restart(self, *, restore: bool = False) -> results.Restarted:
@@ -365,6 +372,8 @@ class App(Blocking):
         self, path: str | Path, *, overwrite: bool = False, har: bool = False, start: int = 1, skip: str | None = None
     ) -> results.SavedFlow:
         """Save the actions and checks so far as a YAML flow, for `marionette replay`."""
+    def save_state(self, path: str | Path, *, overwrite: bool = False) -> results.SavedState:
+        """Save all that a headless app has stored, such as its sign-in, for launch or a flow to start from."""
 
 def connect(uri: str | None = None, *, app: str = "") -> App:
     """Connect to a running Flutter app and list its screen."""
@@ -380,6 +389,8 @@ def launch(
     args: list[str] | None = None,
     model: Literal["iphone", "iphone_se", "pixel", "ipad"] | None = None,
     before: list[dict[str, Any]] | None = None,
+    state: str | Path | None = None,
+    seed: int | None = None,
     timeout: float = 600,
     app: str = "",
 ) -> App:

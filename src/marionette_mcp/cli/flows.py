@@ -1,6 +1,7 @@
 """`replay` and `export`."""
 
 import asyncio
+import dataclasses
 import glob
 import os
 import re
@@ -11,8 +12,6 @@ from urllib.parse import quote
 import click
 
 from marionette_mcp import files
-from marionette_mcp.app import flow_format
-from marionette_mcp.app.steps import Call
 from marionette_mcp.cli.options import Options, json_option
 from marionette_mcp.errors import BadInput
 from marionette_mcp.flows import export as exporting
@@ -21,7 +20,9 @@ from marionette_mcp.flows.replay import FlowResult, StepResult, head_of
 from marionette_mcp.flows.replay import replay as replay_flow
 from marionette_mcp.flutter import dart_package
 from marionette_mcp.flutter.project import pubspec_of, require_root, root_above
-from marionette_mcp.text import Json
+from marionette_mcp.steps import flow_file
+from marionette_mcp.steps.step import Step
+from marionette_mcp.text import Json, suggest
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -40,6 +41,16 @@ def _expanded(paths: tuple[Path, ...]) -> list[Path]:
     """The shells of Windows leave a `*` to the program."""
     matches = (sorted(glob.glob(str(path), recursive=True)) if not path.exists() else [] for path in paths)
     return [Path(file) for path, found in zip(paths, matches, strict=True) for file in found or [str(path)]]
+
+
+def _tagged(paths: list[Path], tags: tuple[str, ...]) -> list[Path]:
+    if not tags:
+        return paths
+    wanted = {tag.strip().lower() for tag in tags}
+    known = {path: flow_file.load(path).tags for path in paths}
+    if unknown := wanted.difference(*known.values()):
+        raise BadInput(f"No flow has the tag {suggest(min(unknown), {tag for its in known.values() for tag in its})}")
+    return [path for path in paths if wanted.intersection(known[path])]
 
 
 def _shard(paths: list[Path], shard: str | None) -> list[Path]:
@@ -61,6 +72,9 @@ def _shard(paths: list[Path], shard: str | None) -> list[Path]:
 @click.option("--target", help="For --launch: the entry point.")
 @click.option("--flavor", help="For --launch: the build flavor.")
 @click.option("--defines", multiple=True, metavar="NAME=VALUE", help="For --launch: a --dart-define. May be repeated.")
+@click.option("--define-file", help="For --launch: a file in the project, for --dart-define-from-file.")
+@click.option("--state", type=_FILE, help="A file from save-state, for the flows that name none to start from.")
+@click.option("--tag", multiple=True, metavar="NAME", help="Run only the flows with this tag. May be repeated.")
 @click.option("--var", multiple=True, metavar="NAME=VALUE", help="A variable. Others come from the environment.")
 @click.option("--shard", metavar="I/N", help="Run only every Nth of the files, sorted by path, from the Ith on.")
 @click.option("--update-screenshots", is_flag=True, help="Store the pictures of compare_screenshot steps anew.")
@@ -76,6 +90,8 @@ def replay(
     restart: bool,
     project: Path | None,
     defines: tuple[str, ...],
+    state: Path | None,
+    tag: tuple[str, ...],
     var: tuple[str, ...],
     shard: str | None,
     update_screenshots: bool,
@@ -85,11 +101,15 @@ def replay(
 ) -> None:
     """Run flow files, with no model. Exits with 1 if any fails."""
     values = {**os.environ, **_pairs("--var", var)}
-    flows = [(flow, flow.resolve(values)) for flow in map(flow_format.load, _shard(_expanded(paths), shard))]
-    for call in (call for _, calls in flows for call in calls if update_screenshots and "update" in call.tool.params):
+    chosen = map(flow_file.load, _shard(_tagged(_expanded(paths), tag), shard))
+    with_state = (dataclasses.replace(flow, state=flow.state or (state and state.resolve())) for flow in chosen)
+    flows = [(flow, flow.resolve(values)) for flow in with_state]
+    for call in (
+        call for _, calls in flows for call in calls if update_screenshots and "update" in call.declaration.params
+    ):
         call.args["update"] = True
     if not launch and (project or defines or any(build.values())):
-        raise BadInput("--project, --device, --target, --flavor and --defines need --launch.")
+        raise BadInput("--project, --device, --target, --flavor, --defines and --define-file need --launch.")
     start = (
         {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines)} if launch else None
     )
@@ -113,7 +133,7 @@ def replay(
 
 async def _replay_all(
     options: Options,
-    flows: list[tuple[flow_format.Flow, list[Call]]],
+    flows: list[tuple[flow_file.Flow, list[Step]]],
     start: Json | None,
     restart: bool,
     *,
@@ -131,9 +151,9 @@ async def _replay_all(
     if not flows:  # There are more shards than files.
         return results
     async with options.session(follow=start is not None) as session:
-        greeting = (
-            await session.launch(**start, before=[*map(Call.as_step, head_of(flows[0][1]))] or None) if start else None
-        )
+        first, steps = flows[0]
+        before = [*map(Step.as_json, head_of(steps))] or None
+        greeting = await session.launch(**start, before=before, state=first.state, seed=first.seed) if start else None
         app = session.app() if start else await session.open(options.address())
         for flow, calls in flows:
             print(flow.path, file=out, flush=True)
@@ -164,7 +184,7 @@ def export(
     overwrite: bool,
 ) -> None:
     """Write a flow as a Dart test. The code that it runs on goes into test/marionette, so it needs no package."""
-    flow = flow_format.load(path)
+    flow = flow_file.load(path)
     root = _project_of(path, project)
     entry = (root / target).resolve()
     if not entry.is_file() or not entry.is_relative_to(root / "lib"):
@@ -177,7 +197,7 @@ def export(
     code = exporting.test_of(flow, quote(main, "/:"), quote(library.as_posix()), integration=integration)
     if output.exists() and not overwrite:
         raise BadInput(f"{output} exists. Pass --overwrite, or another --output.")
-    dart_package.copy(exporting.library(), root / exporting.FOLDER, "export")
+    dart_package.copy(exporting.library(root), root / exporting.FOLDER, "export")
     files.write(output, code)
-    caveats = "" if integration else exporting.caveats(flow, root)
+    caveats = "" if integration else exporting.caveats(flow)
     options.show(f"Wrote {output}. It imports {exporting.FOLDER}, so commit that too.{caveats}", {"path": str(output)})

@@ -4,7 +4,6 @@ import gc
 import importlib
 import io
 import sys
-import types
 
 import click
 
@@ -30,16 +29,6 @@ OWN = {
 EXIT_CODES = "0 done, 1 not done, 2 bad input, 3 app unreachable, 4 outcome unknown, 130 interrupted"
 
 
-def _import_websockets() -> None:
-    """It imports `importlib.metadata` for its own developers' builds alone, at a tenth of a command's time."""
-    if "importlib.metadata" not in sys.modules:
-        sys.modules["importlib.metadata"] = types.ModuleType("importlib.metadata")
-        try:
-            importlib.import_module("websockets")
-        finally:
-            del sys.modules["importlib.metadata"]
-
-
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from marionette_mcp import catalog
@@ -50,7 +39,6 @@ class Commands(click.Group):
         if cmd_name in OWN:
             module = importlib.import_module(f"marionette_mcp.cli.{OWN[cmd_name]}")
             return next(c for c in vars(module).values() if isinstance(c, click.Command) and c.name == cmd_name)
-        _import_websockets()
         from marionette_mcp.cli import tools
 
         return tools.command_for(cmd_name.replace("-", "_"))

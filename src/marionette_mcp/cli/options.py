@@ -15,7 +15,7 @@ from marionette_mcp.text import Json
 
 if TYPE_CHECKING:
     from marionette_mcp.app.app import App
-    from marionette_mcp.app.session import Session
+    from marionette_mcp.library.session import Session
 
 
 @dataclass
@@ -39,8 +39,8 @@ class Options:
     @contextlib.asynccontextmanager
     async def session(self, *, follow: bool = False) -> AsyncIterator["Session"]:
         """A command that stays for longer than one call has its apps followed."""
-        from marionette_mcp.app.session import Session
         from marionette_mcp.app.settings import Settings
+        from marionette_mcp.library.session import Session
 
         session = Session(
             Settings(

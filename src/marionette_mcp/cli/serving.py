@@ -25,8 +25,8 @@ def mcp(options: Options, http: bool, port: int, no_evaluate: bool, core_tools: 
     Over HTTP, clients send `Authorization: Bearer TOKEN`. The token is MARIONETTE_TOKEN or, if that is not set, a
     random one that is printed.
     """
-    from marionette_mcp.app.session import Session
     from marionette_mcp.app.settings import Settings
+    from marionette_mcp.library.session import Session
     from marionette_mcp.server import serve_stdio
 
     gc.set_threshold(2000)  # Unlike the other commands, this one stays.

@@ -13,9 +13,9 @@ import click
 
 from marionette_mcp import catalog, files
 from marionette_mcp.app.app import App
-from marionette_mcp.app.session import Session
 from marionette_mcp.cli.options import Options, json_option, progress
 from marionette_mcp.errors import BadInput
+from marionette_mcp.library.session import Session
 from marionette_mcp.render import data
 from marionette_mcp.render.steps import MOST_IMAGES
 from marionette_mcp.results import Result
@@ -24,7 +24,7 @@ from marionette_mcp.tools.declaration import Tool
 from marionette_mcp.tools.params import AsText, Param
 from marionette_mcp.tools.targets import APP
 
-_OF_LAUNCH = ("project", "target", "flavor", "defines", "model", "before")
+_OF_LAUNCH = ("project", "target", "flavor", "defines", "define_file", "model", "before", "state")
 
 
 def flag(name: str) -> str:

@@ -1,14 +1,15 @@
 """A phone, an emulator or a desktop, which is what the other kinds of device differ from."""
 
 import asyncio
-import contextlib
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unsupported
 from marionette_mcp.facts import Note
 from marionette_mcp.flutter.discovery import FIRST_FRAME_SENT
 from marionette_mcp.phone import display
+from marionette_mcp.phone.changes import Afresh
 from marionette_mcp.phone.link import Phone
 from marionette_mcp.protocol.connection import SILENCE, Busy, Connection
 from marionette_mcp.text import Json, cut, quote
@@ -73,6 +74,13 @@ class Device:
             if self.launch:
                 self.launch.close()
 
+    async def start_next_afresh(self, afresh: Afresh) -> None:
+        """For an app that `launch` started, here or in another process. Here it needs no answer from the app."""
+        if self.launch:
+            self.launch.afresh = afresh
+        else:
+            await self.phone.start_next_afresh(afresh)
+
     async def change_display(self, wanted: Json, store: str, hooks: str | None) -> None:
         await display.change(self.connection, wanted | {"exact": self.is_headless}, store, hooks)
 
@@ -107,7 +115,7 @@ class Device:
         try:
             await self.connection.call(FIRST_FRAME_SENT, timeout=0.3 if self.connection.was_busy else SILENCE)
         except Busy:
-            with contextlib.suppress(MarionetteError):
+            with swallowing(MarionetteError):
                 await self.connection.vm.call("kill", {"isolateId": self.connection.isolate})
                 return True
         except MarionetteError:
@@ -138,9 +146,11 @@ class Device:
         from marionette_mcp.flutter import diagnostics, sdk
 
         project = self.connection.project
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             if project.root:
-                found = sdk.matching(self.connection.about.get("version", ""), project.root, project.flutter)
+                found = await asyncio.to_thread(
+                    sdk.matching, self.connection.about.get("version", ""), project.root, project.flutter
+                )
                 return await diagnostics.from_compiling(found, project.root, project.entry)
         raise MarionetteError(
             "It failed, and the code cannot be compiled here to say why. See the console of `flutter run`."

@@ -4,8 +4,8 @@ It exits on the first uncaught error, such as a missing plugin's, where a phone 
 """
 
 import asyncio
-import contextlib
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.events.console import UNHANDLED
@@ -32,17 +32,17 @@ class Headless(Device):
         self.connection.listeners.append(self._on_event)
         vm = self.connection.vm
         for isolate in (await vm.call("getVM"))["isolates"]:
-            with contextlib.suppress(MarionetteError):
+            with swallowing(MarionetteError):
                 about = await vm.call("getIsolate", {"isolateId": isolate["id"]})
                 self._on_event("Debug", about["pauseEvent"] | {"isolate": isolate})
         await asyncio.gather(*self._releasing.values())
 
     async def prepare(self, isolate: str) -> None:
         """It needs the compiler of `flutter run`. Without that, the engine keeps its own ways."""
-        if self.phone.is_present and (await self.phone.hello()).binding:
+        if self.phone.is_present and (await self.phone.hello()).folder:
             return
         vm = self.connection.vm
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             libraries = (await vm.call("getIsolate", {"isolateId": isolate}))["libraries"]
             ui = next(library["id"] for library in libraries if library["uri"] == "dart:ui")
             await vm.call("evaluate", {"isolateId": isolate, "targetId": ui, "expression": _GUARD})
@@ -52,9 +52,9 @@ class Headless(Device):
             self._releasing[isolate] = asyncio.create_task(self._release(isolate))
 
     async def _release(self, isolate: str) -> None:
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             if await ui_isolate(self.connection.vm) == isolate:
                 await self.prepare(isolate)
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             await self.connection.vm.call("resume", {"isolateId": isolate})
         del self._releasing[isolate]

@@ -10,18 +10,18 @@ from pathlib import Path
 from msgspec import Struct
 
 from marionette_mcp import caller, files
+from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device, Started
 from marionette_mcp.device.headless import DEVICE_ID, Headless
 from marionette_mcp.device.web import Web
-from marionette_mcp.errors import BadInput, MarionetteError, Unsupported
-from marionette_mcp.facts import Note
+from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.flutter.discovery import ui_isolate
-from marionette_mcp.flutter.project import OUR_FOLDER, pubspec_of
+from marionette_mcp.flutter.project import OUR_FOLDER
+from marionette_mcp.phone.changes import Change
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json, bare
 
 KINDS = {device.kind: device for device in (Device, Headless, Web)}
-_BROWSERS = ("chrome", "edge", "web-server")
 
 
 class Build(Struct, frozen=True):
@@ -75,14 +75,18 @@ class Build(Struct, frozen=True):
         return target
 
 
-async def start(build: Build, setup: Json, timeout: float) -> Started:
-    """`setup` is in force before `main`. Builds of one project take turns, since they share its build folders."""
+async def start(build: Build, before: list[Change], state: Path | None, timeout: float) -> Started:
+    """Builds of one project take turns, since they share its build folders."""
+    from marionette_mcp.device.building import Builder
     from marionette_mcp.flutter import choices
     from marionette_mcp.flutter.runner import DidNotStart
 
     try:
         with build.options() as options:
-            return await _start(build, options, setup, timeout)
+            builder = Builder(build.project, build.device, build.entry_point(), options, timeout)
+            await caller.progress(f"Building {build.project.name} for {build.device}")
+            async with files.turn(build.project / OUR_FOLDER / "build", timeout):
+                return await builder.start(before, state)
     except DidNotStart as failure:
         if "No supported devices found" not in str(failure):
             raise
@@ -91,50 +95,13 @@ async def start(build: Build, setup: Json, timeout: float) -> Started:
         ) from None
 
 
-async def _start(build: Build, options: list[str], setup: Json, timeout: float) -> Started:
-    from marionette_mcp.flutter.runner import DidNotStart, FlutterRun, resolve_packages
-    from marionette_mcp.phone import entry
-    from marionette_mcp.phone.launch import Launch
-
-    root, target = build.project, build.entry_point()
-    is_headless = build.device == DEVICE_ID
-    await caller.progress(f"Building {root.name} for {build.device}")
-    async with files.turn(root / OUR_FOLDER / "build", timeout):
-        losses: list[Note] = []
-        if build.device not in _BROWSERS:
-            await resolve_packages(root, timeout)
-            shims = entry.shims_for(root) if is_headless else {}
-        while build.device not in _BROWSERS:
-            ours = entry.write(root, pubspec_of(root)["name"], target, shims).relative_to(root)
-            try:
-                run = await FlutterRun.start(root, [*options, f"--target={ours}"], timeout)
-                return Started(run, Launch(root, setup, is_headless, tuple(shims), losses))
-            except DidNotStart as failure:
-                # Nothing of ours may be why an app fails to start.
-                errors = [error for error in failure.compile_errors if not error.startswith("…")]
-                if not errors or not all(error.startswith(OUR_FOLDER) for error in errors):
-                    raise
-                broken = entry.shims_named_in(errors) & shims.keys()
-                losses += [Note(kind="shim_failed", name=name) for name in sorted(broken)]
-                shims = {name: text for name, text in shims.items() if name not in broken}
-                if not broken:
-                    losses = [Note(kind="no_phone", message=errors[0])]
-                    break
-        if any(setup.values()):
-            why = f"our code does not compile: {losses[0].message}" if losses else "a web app has no dart:io"
-            raise Unsupported(f"Nothing can be in force before main, because {why}")
-        paused = ["--start-paused"] if is_headless else []
-        run = await FlutterRun.start(root, [*options, *paused, f"--target={target}"], timeout)
-        return Started(run, None, tuple(losses))
-
-
 async def kind_of(connection: Connection, started: Started | None) -> str:
     """An app that we did not start is asked what program runs it, since it may be on another machine."""
     if str(connection.about.get("name", "")).endswith("DebugProxy"):
         return Web.kind
     if started:
         return Headless.kind if started.run.device == DEVICE_ID else Device.kind
-    with contextlib.suppress(MarionetteError, StopIteration, KeyError):
+    with swallowing(MarionetteError, StopIteration, KeyError):
         vm, isolate = connection.vm, {"isolateId": await ui_isolate(connection.vm)}
         libraries = (await vm.call("getIsolate", isolate))["libraries"]
         io = {"objectId": next(library["id"] for library in libraries if library["uri"] == "dart:io")}

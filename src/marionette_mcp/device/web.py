@@ -38,4 +38,4 @@ class Web(Device):
         project = self.connection.project
         if project.root is None:
             raise MarionetteError("It failed. See the console of `flutter run`.")
-        return await diagnostics.from_analyzer(sdk.find(project.root), project.root)
+        return await diagnostics.from_analyzer(await sdk.found(project.root), project.root)

@@ -2,13 +2,13 @@
 
 import asyncio
 import base64
-import contextlib
 import re
 from collections import deque
 from collections.abc import Iterator
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
-from marionette_mcp.events.log import ECHO_MS, LEVELS, LONGEST_LINE, MOST_LINES, Event, EventLog
+from marionette_mcp.events.log import ECHO_MS, LEVELS, LONGEST_LINE, MOST_LINES, Event, EventLog, Position
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json
 from marionette_mcp.vmservice.objects import text_of
@@ -34,12 +34,15 @@ class Console:
 
     async def subscribe(self, *, errors: bool = True) -> None:
         """The stream with the `errors` also has an event for each frame ever drawn, which is slow to replay."""
-        await self._connection.subscribe(*(stream for stream in STREAMS if errors or stream != "Extension"))
+        wanted = [stream for stream in STREAMS if errors or stream != "Extension"]
+        if not all(map(self._connection.is_subscribed, wanted)):
+            await self._connection.subscribe(*wanted)
+            self.log.sort()
 
-    async def since(self, time: int) -> list[Event]:
+    async def after(self, position: Position) -> list[Event]:
         if self._completing and not self._completing.done():
             await asyncio.wait([self._completing], timeout=3)
-        return self.log.since(time)
+        return self.log.after(position)
 
     def close(self) -> None:
         if self._completing:
@@ -53,12 +56,10 @@ class Console:
             self._on_output(stream, time, base64.b64decode(event.get("bytes", "")))
         elif stream == "Logging":
             self._on_record(time, event.get("isolate", {}).get("id", ""), event["logRecord"])
-        elif kind == "marionette.log":
-            self.log.add(Event(time, "info", str(data.get("text")), "collector"))
-        elif kind == "marionette.error":
-            self._last_hooked = time
-            place = data.get("stack", ""), data.get("widget")
-            self.log.add(Event(time, "error", str(data.get("text")), "hook", *place, of_image="image" in data))
+        elif kind == "marionette.journal":
+            if data["kind"] == "error":
+                self._last_hooked = time
+            self.log.add(Event.in_journal(data["journal"], data))
         elif kind == "Flutter.Error" and not self._follows_hook(time):
             self.log.add(_from_diagnostics(time, data))
 
@@ -76,7 +77,7 @@ class Console:
             return
         if text.startswith(UNHANDLED):
             message, _, stack = text.removeprefix(UNHANDLED).partition("\n#0")
-            self.log.add(Event(time, "error", message, "flutter", stack))
+            self.log.add(Event(time, "error", message, "flutter", stack, stream=stream))
             return
         last = self.log.last
         is_after_hook = last and last.source == "hook" and time - last.time < ECHO_MS
@@ -90,12 +91,14 @@ class Console:
             has_ended = text.endswith("═" * 90) or text.startswith("Another exception")
             self._dumping_at = None if has_ended else time
             return
-        self.log.add(Event(time, "info" if stream == "Stdout" else "warning", text, "print"))
+        self.log.add(Event(time, "info" if stream == "Stdout" else "warning", text, "print", stream=stream))
 
     def _on_record(self, time: int, isolate: str, record: Json) -> None:
         number = record.get("level") or 800  # The levels are package:logging's; `log` gives none by default.
         level = LEVELS[sum(number >= least for least in (800, 900, 1000))]
-        line = Event(time, level, _record_text(record, record["message"].get("valueAsString", "")), "log")
+        line = Event(
+            time, level, _record_text(record, record["message"].get("valueAsString", "")), "log", stream="Logging"
+        )
         has_error = record.get("error", {}).get("kind", "Null") != "Null"
         if has_error and not record.get("level"):
             line.level = "error"
@@ -110,7 +113,7 @@ class Console:
         while self._incomplete:
             line, isolate, record = self._incomplete.pop()
             text = line.text + ("… (the VM no longer has the rest)" if len(line.text) >= 128 else "")
-            with contextlib.suppress(MarionetteError):
+            with swallowing(MarionetteError):
                 text = _record_text(
                     record, await text_of(self._connection.vm, isolate, record["message"], LONGEST_LINE)
                 )
@@ -136,6 +139,5 @@ def _from_diagnostics(time: int, error: Json) -> Event:
 
     nodes = list(flatten(error))
     summary = next((node["description"] for node in nodes if node.get("level") == "summary"), error.get("description"))
-    return Event(
-        time, "error", str(summary), "flutter", "\n".join(str(node.get("description")) for node in nodes)[:8000]
-    )
+    stack = "\n".join(str(node.get("description")) for node in nodes)[:8000]
+    return Event(time, "error", str(summary), "flutter", stack, stream="Extension")

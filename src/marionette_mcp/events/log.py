@@ -1,16 +1,20 @@
-"""One log of an app's output and errors. Each reader has a cursor of its own in it."""
+"""One log of an app's output and errors. Each reader has a cursor of its own in it.
+
+Errors come from the app's journal, and keep their numbers. Prints come on the VM's streams, which also carry those of
+a worker or of an app that is stuck. They are numbered by their stream, in a way that every client finds the same.
+"""
 
 import itertools
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 import msgspec
 from msgspec import structs
 
 from marionette_mcp.facts import AppError, LogLine
 from marionette_mcp.flutter.project import Project
-from marionette_mcp.text import cut
+from marionette_mcp.text import Json, cut
 
 LEVELS = ("debug", "info", "warning", "error")
 MOST_LINES = 5000
@@ -18,18 +22,40 @@ MOST_CHARACTERS = 4_000_000
 MOST_FAILURES = 100
 LONGEST_LINE = 16_000
 ECHO_MS = 1000
+MAX_STREAMS = 2000
+
+# By a stream's name or a journal's id, the number of an event in it.
+Position = dict[str, int]
 
 
 @dataclass(slots=True)
 class Event:
-    time: int  # In ms, on the app's clock.
+    time: int  # In ms, by the app's time of day, which may step back.
     level: str
     text: str
     source: str
     stack: str = ""
     widget: str | None = None
     echoed: bool = False
-    of_image: bool = False
+    # The further fields of an `AppError`.
+    facts: Json = field(default_factory=dict)
+    stream: str = ""
+    number: int = 0
+
+    @classmethod
+    def in_journal(cls, journal: str, entry: Json) -> "Event":
+        event = cls(entry.get("time", 0), "info", entry.get("text", ""), "collector")
+        if entry["kind"] == "error":
+            facts = {name: entry.get(name) for name in ("type", "library", "injected")}
+            facts["kind"] = "overflow" if entry.get("overflow") else "exception"
+            event = cls(
+                event.time, "error", event.text, "hook", entry.get("stack", ""), entry.get("widget"), facts=facts
+            )
+        event.stream, event.number = journal, entry.get("seq", 0)
+        return event
+
+    def is_after(self, position: Position) -> bool:
+        return self.number > position.get(self.stream, 0)
 
     @property
     def is_failure(self) -> bool:
@@ -42,34 +68,30 @@ class Event:
         fact = LogLine(
             level=self.level, message=self.text, file=file, line=int(line) if line else None, stack=self.stack
         )
-        return AppError(**structs.asdict(fact), of_image=self.of_image) if self.is_failure else fact
+        return AppError(**structs.asdict(fact), **self.facts) if self.is_failure else fact
+
+
+def position_after(events: Iterable[Event], before: Position) -> Position:
+    position = dict(before)
+    for event in events:
+        position[event.stream] = max(event.number, position.get(event.stream, 0))
+    return dict(list(position.items())[-MAX_STREAMS:])
 
 
 class Cursor(msgspec.Struct):
-    """How far one reader has got, in the app's time."""
+    """How far one reader has got."""
 
-    # Errors up to here have been told to it.
-    errors_told: int = 0
-    # The likenesses of the latest of those, and of the latest other lines.
-    errors_known: list[str] = msgspec.field(default_factory=list)
-    logs_known: list[str] = msgspec.field(default_factory=list)
-    # It has read the logs up to here, and this many of the lines of that very ms.
-    logs_read: int = 0
-    lines_read: int = 0
-    # It has been told of plugin calls up to here.
-    calls_told: int = 0
-    # `wait_for` takes requests from here on, and each once.
-    requests_from: int = 0
-    requests_counted: list[str] = msgspec.field(default_factory=list)
-
-    def unread(self, events: list[Event]) -> list[Event]:
-        events = [event for event in events if event.time >= self.logs_read]
-        return events[min(self.lines_read, sum(event.time == self.logs_read for event in events)) :]
-
-    def read_all(self, events: list[Event]) -> None:
-        if events and events[-1].time >= self.logs_read:
-            self.logs_read = events[-1].time
-            self.lines_read = sum(event.time == self.logs_read for event in events)
+    # The journal of the start of the app that it last heard of, and the last entry that it was told of.
+    journal: str | None = None
+    told: int = 0
+    # How far it has been told of errors, and how far it has read the logs.
+    errors_until: Position = {}
+    logs_until: Position = {}
+    # The likenesses of the latest of those errors, and of the latest other lines.
+    errors_known: list[str] = []
+    logs_known: list[str] = []
+    # The ids of the requests that `wait_for` is no longer to take.
+    requests_counted: list[str] = []
 
 
 class EventLog:
@@ -77,6 +99,8 @@ class EventLog:
 
     def __init__(self) -> None:
         self.dropped = 0
+        self.end: Position = {}
+        self._numbered: dict[tuple[str, int], None] = {}
         self._events: deque[Event] = deque()
         # The failures among those that were dropped, since a flood of lines must not erase one.
         self._failures: deque[Event] = deque(maxlen=MOST_FAILURES)
@@ -87,12 +111,23 @@ class EventLog:
     def last(self) -> Event | None:
         return self._events[-1] if self._events else None
 
-    def since(self, time: int) -> list[Event]:
-        """The events of `time` and later, in order."""
-        events = itertools.chain(self._failures, self._events)
-        return sorted((event for event in events if event.time >= time), key=lambda event: event.time)
+    def after(self, position: Position) -> list[Event]:
+        return [event for event in itertools.chain(self._failures, self._events) if event.is_after(position)]
+
+    def sort(self) -> None:
+        """A stream's history comes all at once, after what others have brought since."""
+        self._events = deque(sorted(self._events, key=lambda event: event.time))
 
     def add(self, event: Event) -> None:
+        if not event.number:
+            event.number = max(self.end.get(event.stream, 0) + 1, event.time * 1000)
+        elif (event.stream, event.number) in self._numbered:
+            return  # A journal's entry comes as an event, and with a reply.
+        else:
+            self._numbered[event.stream, event.number] = None
+            if len(self._numbered) > MOST_LINES:
+                del self._numbered[next(iter(self._numbered))]
+        self.end[event.stream] = max(event.number, self.end.get(event.stream, 0))
         event.text = cut(event.text, LONGEST_LINE)
         if self._is_echo(event):
             return
@@ -107,15 +142,15 @@ class EventLog:
 
     def complete(self, event: Event, text: str) -> None:
         """Gives an event the whole of its text, which came later."""
-        if self._events and event.time >= self._events[0].time:
+        if any(kept is event for kept in reversed(self._events)):
             self._characters += len(text) - len(event.text)
         event.text = text
 
-    def add_uncaught(self, messages: list[str], time: int) -> None:
+    def add_uncaught(self, messages: list[str]) -> None:
         """Errors that the engine wrote to its console alone, as it does before our hook is in the app."""
         for message in messages:
             if not any(event.is_failure and event.text.startswith(message) for event in self._recent()):
-                self.add(Event(time, "error", message, "flutter"))
+                self.add(Event(self.last.time if self.last else 0, "error", message, "flutter", stream="console"))
 
     def _is_echo(self, event: Event) -> bool:
         """Apps feed a collector the very lines that they print or log, and the engine prints our hook's errors."""

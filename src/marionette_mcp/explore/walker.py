@@ -202,7 +202,7 @@ class Walker:
         return error
 
     def _note(self, effects: Effects, *, after_link: bool = False) -> None:
-        self._progress.held_back += sum(map(faults.is_held_back, effects.requests))
+        self._progress.held_back += len(effects.held)
         for fault in faults.in_effects(effects, after_link=after_link):
             self._add(fault)
 

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from marionette_mcp import catalog
-from marionette_mcp.app.flow_format import Flow, FlowStep
 from marionette_mcp.errors import BadInput
 from marionette_mcp.flutter import dart_package
-from marionette_mcp.flutter.sdk import packages_of
-from marionette_mcp.phone import models
-from marionette_mcp.phone.plugins import PLUGINS
-from marionette_mcp.text import Json, one_line
+from marionette_mcp.flutter.project import pubspec_of
+from marionette_mcp.phone.changes import Change, in_sequence
+from marionette_mcp.phone.entry import ADAPTERS, adapters_for
+from marionette_mcp.steps.flow_file import Flow, at_its_file
+from marionette_mcp.steps.step import Step
+from marionette_mcp.text import one_line
 from marionette_mcp.tools import variables
 from marionette_mcp.tools.declaration import Tool
 
@@ -27,26 +28,28 @@ def test_of(flow: Flow, entry: str, library: str, *, integration: bool) -> str:
     before: list[str] = []
     body: list[str] = []
     constants: list[str] = []
-    display: Json = {}
-    for step in flow.steps:
+    if flow.state:
+        raise BadInput(f"{flow.path} cannot be exported: its state holds secrets, which do not belong in a test.")
+    displays: list[Change] = []
+    for number, step in enumerate(flow.steps, 1):
         try:
-            tool = catalog.ALL[step.name]
-            if not (tool.step and tool.step.sets_up):
+            if not step.in_flow.sets_up:
                 body.append(f"await user.{_statement(step)};")
                 continue
             if variables.names_in(step.args):
                 raise BadInput("it cannot hold a variable")
-            change = tool.step.sets_up(step.resolve({}).with_paths(lambda path: flow.path.parent / path).args)
-            if args := change.pop("display_args", None):
-                display = models.merged(display, args)
-                change["display"] = models.resolved(display)
-            constants += ["", f"const _line{step.line} = {_value(variables.escape(_without_ids(change)))};"]
-            is_early = not body and step.resolve({}).can_precede_main
-            (before if is_early else body).append(f"await user.setUp(_line{step.line}); // {one_line(str(step))}")
+            change = step.in_flow.sets_up(at_its_file(step.resolved({})).args)
+            if step.tool == "set_clock":
+                body += [f"await user.advance({change.advance});"] if change.advance else []
+                continue
+            if change.display is not None:
+                displays.append(change)
+                change = in_sequence(displays)[-1]
+            constants += ["", f"const _step{number} = {_value(variables.escape(_without_ids(change.to_json())))};"]
+            is_early = not body and step.can_precede_main
+            (before if is_early else body).append(f"await user.setUp(_step{number}); // {one_line(str(step))}")
         except BadInput as error:
-            raise BadInput(
-                f"{flow.path}:{step.line}: {step.name} cannot be exported: {str(error).rstrip('.')}."
-            ) from None
+            raise BadInput(f"{step.place}: {step.tool} cannot be exported: {str(error).rstrip('.')}.") from None
     screen = f", screen: const Size{flow.screen}" if flow.screen else ""
     needed = variables.names_in([step.args for step in flow.steps])
     lines = [
@@ -62,7 +65,7 @@ def test_of(flow: Flow, entry: str, library: str, *, integration: bool) -> str:
         "void main() {",
         *(["  IntegrationTestWidgetsFlutterBinding.ensureInitialized();"] if integration else []),
         f"  testWidgets({_literal(flow.name)}, semanticsEnabled: false, (tester) async {{",
-        f"    final user = User(tester{', allowErrors: true' * flow.allow_errors});",
+        f"    final user = User(tester, app: appFacts{', allowErrors: true' if flow.allow_errors else ''});",
         *(f"    {line}" for line in before),
         f"    await user.start(app.main{screen});",
         *(f"    {line}" for line in body),
@@ -80,27 +83,35 @@ def _without_ids(change: Any) -> Any:
     return change | bare | ({"emit": change["emit"] | {"id": 0}} if "emit" in change else {})
 
 
-def caveats(flow: Flow, root: Path) -> str:
-    """What a replay has and a widget test lacks, as far as this app may need it."""
-    used = sorted({plugin.name for plugin in PLUGINS} & set(packages_of(root)))
-    plugins = f" A test has no simulated {', '.join(used)}: give the flow stub_plugin steps, or the test fakes."
-    is_stubbed = any(step.name == "stub_request" for step in flow.steps)
-    which = " that no stub takes" if is_stubbed else ": save the flow with har"
-    requests = f" A widget test answers 400 to each request{which}."
-    return f"\n{plugins * bool(used)}{requests}".replace("\n ", "\n")
+def caveats(flow: Flow) -> str:
+    """What a replay has and a widget test lacks, as far as this flow needs it."""
+    is_stubbed = any(step.tool == "stub_request" for step in flow.steps)
+    lines = [
+        "A widget test answers 400 to each request"
+        + (" that no stub takes." if is_stubbed else ": save the flow with har.")
+    ]
+    if flow.seed is not None or any(step.tool == "set_clock" and step.args.keys() - {"advance"} for step in flow.steps):
+        lines.append("It has this machine's date, zone and dice, and not the flow's: `flutter test` has no seam.")
+    return f"\n{' '.join(lines)}"
 
 
-def library() -> dict[str, str]:
-    """The files of `FOLDER`: our sources, and a method for each step, made from its declaration."""
+def library(root: Path) -> dict[str, str]:
+    """The files of `FOLDER`: our sources, a method for each step, and what the phone must know of the app."""
+    adapters, pubspec = adapters_for(root), pubspec_of(root)
+    facts = f"name: {_literal(pubspec['name'])}, version: {_literal(str(pubspec.get('version', '1.0.0')))}"
+    installs = ", ".join(f"{name}.install" for name in adapters)
     tools = [tool for tool in catalog.ALL.values() if tool.step and not (tool.step.unexported or tool.step.sets_up)]
     steps = [
+        *(f"import '{ADAPTERS}/{name}.dart' as {name};" for name in adapters),
         "import 'testing/user.dart';\n",
         "export 'dart:ui' show Size;\n\nexport 'testing/user.dart';\n",
+        f"const appFacts = ({facts}, adapters: <void Function()>[{installs}]);\n",
         "extension Steps on User {",
         "\n\n".join(map(_method, tools)),
         "}\n",
     ]
-    texts = dart_package.sources("testing/user.dart") | {LIBRARY: "// dart format off\n\n" + "\n".join(steps)}
+    sources = dart_package.sources("testing/user.dart", *(f"{ADAPTERS}/{name}.dart" for name in adapters))
+    texts = sources | {LIBRARY: "// dart format off\n\n" + "\n".join(steps)}
     return dart_package.relocatable(texts)
 
 
@@ -125,8 +136,8 @@ def _method(tool: Tool) -> str:
     return f"{head} => perform('{tool.name}', {{\n{''.join(args)}  }});"
 
 
-def _statement(step: FlowStep) -> str:
-    tool = catalog.ALL[step.name]
+def _statement(step: Step) -> str:
+    tool = step.declaration
     assert tool.step
     if tool.step.unexported:
         raise BadInput(tool.step.unexported)

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from marionette_mcp.app import harmless
 from marionette_mcp.app.app import App
-from marionette_mcp.app.flow_format import Flow, FlowStep
-from marionette_mcp.app.steps import Call
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
+from marionette_mcp.facts import Note
 from marionette_mcp.render import phone
 from marionette_mcp.render.effects import caused
 from marionette_mcp.results import ActionResult, Effects, Result
+from marionette_mcp.steps.flow_file import Flow
+from marionette_mcp.steps.step import Step
 
 # How long the app is watched after the last step, in seconds.
 AFTERMATH = 1.0
@@ -22,7 +23,7 @@ AFTERMATH = 1.0
 
 @dataclass
 class StepResult:
-    step: FlowStep
+    step: Step
     # The step as a report shows it. A text that may be a password is left out.
     label: str
     status: Literal["passed", "failed", "not run"] = "not run"
@@ -46,7 +47,7 @@ class FlowResult:
         return sum(result.seconds for result in self.steps)
 
 
-def head_of(calls: list[Call]) -> list[Call]:
+def head_of(calls: list[Step]) -> list[Step]:
     """The first steps, as far as they can be in force before `main`."""
     return list(itertools.takewhile(lambda call: call.can_precede_main, calls))
 
@@ -54,7 +55,7 @@ def head_of(calls: list[Call]) -> list[Call]:
 async def replay(
     app: App,
     flow: Flow,
-    calls: list[Call],
+    calls: list[Step],
     on_step: Callable[[StepResult], None] = lambda result: None,
     *,
     start: Effects | Literal["restart"] | None = None,
@@ -66,6 +67,7 @@ async def replay(
     the flow's: `start` asks for a restart, or is what came of a start with the flow's `head_of` in force.
     """
     outcome = FlowResult(flow, [StepResult(step, step.label(shows_input=False)) for step in flow.steps])
+    start = start or ("restart" if flow.state else None)
     head = head_of(calls) if start else []
     async with contextlib.AsyncExitStack() as stack:
         stack.enter_context(app.recording_apart())
@@ -75,27 +77,25 @@ async def replay(
                 if number == 0:
                     if start == "restart" and not await app.waits_before_main():
                         head = []
-                    await (_start(app, flow, start, head) if start else _take_over(app, stack))
+                    outcome.warnings += await (_start(app, flow, start, head) if start else _take_over(app, stack))
                     if not await app.sees_plugin_calls():
-                        head = list(itertools.takewhile(lambda call: call.tool.name != "stub_plugin", head))
+                        head = list(itertools.takewhile(lambda call: call.tool != "stub_plugin", head))
                     await _resize(app, flow, head)
                 result.text = "In force before main."
                 if number >= len(head):
-                    await _perform(app, flow, call, result)
-                if harmless.is_hold(call.tool.name, call.args):
-                    await stack.enter_async_context(app.holding_writes_in_other_isolates())
+                    outcome.warnings += await _perform(app, flow, call, result)
                 if number == len(calls) - 1:
-                    outcome.warnings = phone.unused((await _end(app, flow)).unused)
+                    outcome.warnings += phone.unused((await _end(app, flow)).unused)
                 result.status = "passed"
             except MarionetteError as error:
                 result.status, result.text = "failed", str(error)
                 result.picture = next(iter(error.pictures), None)
-                with contextlib.suppress(MarionetteError):
+                with swallowing(MarionetteError):
                     result.text += f"\n{await app.get_interactive_elements()}"
             result.label = app.without_secrets(result.label)
             result.seconds = time.monotonic() - began
             if pictures and not result.picture:
-                with contextlib.suppress(MarionetteError):
+                with swallowing(MarionetteError):
                     result.picture = await app.capture_frame()
             on_step(result)
             if result.status == "failed":
@@ -103,34 +103,51 @@ async def replay(
     return outcome
 
 
-async def _perform(app: App, flow: Flow, call: Call, result: StepResult) -> None:
-    result.text = str(done := await app.perform(call.tool, call.args))
+async def _perform(app: App, flow: Flow, call: Step, result: StepResult) -> list[str]:
+    """Returns warnings."""
+    result.text = str(done := await app.perform(call.declaration, call.args))
     if isinstance(done, ActionResult):
         result.label = result.step.label(shows_input=not done.secret)
         if done.was_in_vain:
             raise MarionetteError(result.text, "intercepted")
     _require_no_errors(flow, done, "", result.text)
+    return [str(note) for note in done.notes if note.kind in ("left_out", "unsealed")]
 
 
 def _require_no_errors(flow: Flow, result: Result, when: str, details: str | None = None) -> None:
+    unrecorded = [it for it in result.exits if it.blocked == "unrecorded"] if isinstance(result, Effects) else []
+    if unrecorded:
+        problem = (
+            f"The app asked{when} for what the flow has no response to. Record it again, or add a pass_through stub."
+        )
+        raise MarionetteError("\n".join([problem, *phone.exits(unrecorded)]), "unrecorded")
     if isinstance(result, Effects) and result.errors and not flow.allow_errors:
         details = details or "\n".join(caused(Effects(errors=result.errors)))
         problem = f"The app reported an error{when}. `allow_errors: true` would let it pass."
         raise MarionetteError(f"{problem}\n{details}", "threw")
 
 
-async def _start(app: App, flow: Flow, start: Effects | Literal["restart"], head: list[Call]) -> None:
-    _require_no_errors(flow, start if isinstance(start, Effects) else await app.start_afresh(head), " as it started")
+async def _start(app: App, flow: Flow, start: Effects | Literal["restart"], head: list[Step]) -> list[str]:
+    """Returns warnings."""
+    started = start if isinstance(start, Effects) else await app.start_afresh(head, state=flow.state, seed=flow.seed)
+    _require_no_errors(flow, started, " as it started")
+    notes = [note for note in started.notes if note.kind == "left_out"]
+    if not app.has_seam and any(step.args.get("strict") for step in head):
+        notes.append(Note(kind="unsealed"))
+    if not app.has_seam and flow.seed is not None:
+        notes.append(Note(kind="no_seed"))
+    return [str(app.without_secrets(note)) for note in notes]
 
 
-async def _take_over(app: App, stack: contextlib.AsyncExitStack) -> None:
+async def _take_over(app: App, stack: contextlib.AsyncExitStack) -> list[str]:
     await app.settle()  # What went wrong before the flow began is not the flow's failure.
     await stack.enter_async_context(app.stubbing_apart())
+    return []
 
 
-async def _resize(app: App, flow: Flow, head: list[Call]) -> None:
+async def _resize(app: App, flow: Flow, head: list[Step]) -> None:
     """A real device has the screen that its owner chose. The headless engine's is arbitrary."""
-    is_set = app.model or any(call.args.keys() & {"size", "model", "orientation"} for call in head)
+    is_set = await app.model() or any(call.args.keys() & {"size", "model", "orientation"} for call in head)
     if flow.screen and app.is_headless and not app.limits and not is_set:
         try:
             resized = await app.set_display(size="{}x{}".format(*flow.screen))

@@ -23,7 +23,7 @@ def junit(results: list[FlowResult]) -> bytes:
         attributes = {name: for_xml(value) for name, value in names.items()}
         case = ElementTree.SubElement(suite, "testcase", attributes, time=f"{result.seconds:.3f}")
         if failure := result.failure:
-            message = f"{result.flow.path}:{failure.step.line}: {failure.text.splitlines()[0]}"
+            message = f"{failure.step.place}: {failure.text.splitlines()[0]}"
             ElementTree.SubElement(case, "failure", message=for_xml(message)).text = for_xml(failure.text)
         steps = "\n".join(f"{step.status}: {step.label}" for step in result.steps)
         ElementTree.SubElement(case, "system-out").text = for_xml(steps)

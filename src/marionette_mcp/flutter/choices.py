@@ -31,7 +31,7 @@ def entry_points(root: Path) -> list[str]:
 
 
 async def of(root: Path) -> Choices:
-    async with processes.running([sdk.find(root).flutter, "devices", "--machine"], 50, root) as tool:
+    async with processes.running([(await sdk.found(root)).flutter, "devices", "--machine"], 50, root) as tool:
         output = (await tool.communicate())[0].decode(errors="replace")
     try:
         # Banners and warnings may stand round it.

@@ -13,6 +13,13 @@ _IN_WHEEL = _HERE.parents[1] / "dart"
 ROOT = _IN_WHEEL if _IN_WHEEL.is_dir() else _HERE.parents[3] / "packages/marionette_flutter"
 LIB = ROOT / "lib"
 LANGUAGE_VERSION = "3.6"
+# Its name in an app that has the seam.
+LAUNCHED = "marionette_phone"
+
+
+def as_package(name: str, root: Path) -> dict[str, str]:
+    """An entry of a package configuration."""
+    return {"name": name, "rootUri": root.as_uri(), "packageUri": "lib/", "languageVersion": LANGUAGE_VERSION}
 
 
 def sources(*libraries: str) -> dict[str, str]:

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
 from marionette_mcp.flutter.project import Project, pubspec_of, root_above
 from marionette_mcp.text import bare
@@ -189,7 +190,7 @@ async def ui_isolate(vm: VmClient) -> str | None:
     isolates: list[str] = [view["isolate"]["id"] for view in views if view.get("isolate")]
     # A second engine, as for push messages in the background, has a view too, but never draws.
     for isolate in isolates if len(isolates) > 1 else ():
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             if (await vm.call(FIRST_FRAME_SENT, {"isolateId": isolate}, 1)).get("enabled") == "true":
                 return isolate
     return next(iter(isolates), None)

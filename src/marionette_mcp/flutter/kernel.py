@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from marionette_mcp import caller, files
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.flutter import dart_package, processes
 from marionette_mcp.flutter.sdk import Sdk, packages_of
@@ -26,7 +27,7 @@ async def our_code(sdk: Sdk, project: Path) -> bytes:
         if "flutter" not in packages:
             raise MarionetteError(f"{project} has no resolved packages. Run `flutter pub get` there")
         packages.pop("marionette_flutter", None)  # It may be this very folder, which the compiler would refuse.
-        ours = _package(PACKAGE, dart_package.ROOT)
+        ours = dart_package.as_package(PACKAGE, dart_package.ROOT)
         with tempfile.TemporaryDirectory() as scratch:
             # Flutter is compiled first, so that the second result leaves it out.
             stub = Path(scratch, "stub.dart")
@@ -34,6 +35,23 @@ async def our_code(sdk: Sdk, project: Path) -> bytes:
             kernel = await _second_result(sdk, Path(scratch), [*packages.values(), ours], stub.as_uri(), INSTALLER)
         _keep(cached, kernel)
     return kernel
+
+
+async def compiler_starter(sdk: Sdk) -> Path:
+    """Our compiler, as the file that `flutter run` starts in place of the SDK's. As source it would take a second."""
+    sources = dart_package.sources("compiler/main.dart")
+    cached = _cache_file(sdk, *(text.encode() for text in sources.values()))
+    if _cached(cached) is None:
+        with tempfile.TemporaryDirectory() as scratch:
+            # Away from any pubspec, for which `dart` would want to get packages.
+            dart_package.copy(sources, Path(scratch, "lib"), "launch")
+            command: list[str | Path] = [sdk.dart, "compile", "kernel", "lib/compiler/main.dart", "-o", "out.dill"]
+            async with processes.running(command, 120, Path(scratch)) as dart:
+                said = (await dart.communicate())[0].decode(errors="replace")
+            if dart.returncode:
+                raise MarionetteError(f"our compiler does not compile with {sdk.root}: {cut(said, 600)}")
+            files.write(cached, Path(scratch, "out.dill").read_bytes())
+    return cached
 
 
 async def root_keeper(sdk: Sdk, entry: str) -> bytes:
@@ -49,7 +67,9 @@ async def root_keeper(sdk: Sdk, entry: str) -> bytes:
         with tempfile.TemporaryDirectory() as scratch:
             Path(scratch, "lib").mkdir()
             Path(scratch, "lib/m.dart").write_text("void main() {}\n")
-            kernel = await _second_result(sdk, Path(scratch), [_package(package, Path(scratch))], name, name)
+            kernel = await _second_result(
+                sdk, Path(scratch), [dart_package.as_package(package, Path(scratch))], name, name
+            )
         _keep(cached, kernel)
     return kernel.replace(name.encode(), entry.encode())
 
@@ -63,13 +83,8 @@ def _cached(file: Path) -> bytes | None:
 
 
 def _keep(file: Path, kernel: bytes) -> None:
-    with contextlib.suppress(MarionetteError):  # It will be compiled again.
+    with swallowing(MarionetteError):  # It will be compiled again.
         files.write(file, kernel)
-
-
-def _package(name: str, root: Path) -> dict[str, str]:
-    version = dart_package.LANGUAGE_VERSION
-    return {"name": name, "rootUri": root.as_uri(), "packageUri": "lib/", "languageVersion": version}
 
 
 def _cache_file(sdk: Sdk, *parts: bytes) -> Path:

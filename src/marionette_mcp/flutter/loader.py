@@ -24,7 +24,7 @@ async def load(vm: VmClient, about: Json, isolate: str, extensions: set[str], pr
     if project.root is None:
         raise CannotLoad("the app's sources are not on this machine")
     try:
-        matched = sdk.matching(about.get("version", ""), project.root, project.flutter)
+        matched = await asyncio.to_thread(sdk.matching, about.get("version", ""), project.root, project.flutter)
         code = await kernel.root_keeper(matched, project.entry) + await kernel.our_code(matched, project.root)
         await _reload_with(vm, isolate, code)
         await _install(vm, isolate)

@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+import os
 from asyncio.subprocess import PIPE, STDOUT, Process
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from pathlib import Path
 
 from marionette_mcp.errors import MarionetteError
@@ -11,11 +12,19 @@ from marionette_mcp.errors import MarionetteError
 LONGEST_LINE = 16 << 20
 
 
-async def start(command: Sequence[str | Path], cwd: Path | None = None) -> Process:
+async def start(
+    command: Sequence[str | Path], cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> Process:
     """Its errors are merged into its output, so that the order of the two is kept."""
     try:
         return await asyncio.create_subprocess_exec(
-            *command, cwd=cwd, stdin=PIPE, stdout=PIPE, stderr=STDOUT, limit=LONGEST_LINE
+            *command,
+            cwd=cwd,
+            env={**os.environ, **(env or {})},
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=STDOUT,
+            limit=LONGEST_LINE,
         )
     except OSError as error:
         raise MarionetteError(f"Cannot run {command[0]}: {error.strerror}.") from error

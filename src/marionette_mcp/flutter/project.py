@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import BadInput
 from marionette_mcp.text import Json
 from marionette_mcp.vmservice.client import RpcError, VmClient
@@ -63,7 +64,7 @@ class Project(Struct, frozen=True):
     async def of(cls, vm: VmClient, isolate: Json) -> "Project":
         entry = isolate.get("rootLib", {}).get("uri", "")
         found: list[str | None] = [None, None]
-        with contextlib.suppress(RpcError):
+        with swallowing(RpcError):
             wanted = {"isolateId": isolate["id"], "uris": [entry, "package:flutter/widgets.dart"]}
             found = (await vm.call("lookupResolvedPackageUris", wanted))["uris"]
         main, widgets = path_of(found[0] or entry), path_of(found[1] or "")

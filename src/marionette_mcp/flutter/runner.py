@@ -31,6 +31,10 @@ class DidNotStart(MarionetteError):
         self.compile_errors = compile_errors
 
 
+class TooSlow(DidNotStart):
+    pass
+
+
 async def resolve_packages(project: Path, timeout: float) -> None:
     """`flutter run` would do it too, but we need to know the app's packages before."""
     config = sdk.package_config(project)
@@ -40,7 +44,7 @@ async def resolve_packages(project: Path, timeout: float) -> None:
     if is_current and any(path_of(p["rootUri"]) == project for p in sdk.packages_of(project).values()):
         return
     await caller.progress("Getting packages")
-    async with processes.running([sdk.find(project).flutter, "pub", "get"], timeout, project) as pub:
+    async with processes.running([(await sdk.found(project)).flutter, "pub", "get"], timeout, project) as pub:
         output = (await pub.communicate())[0].decode(errors="replace").splitlines()
     if pub.returncode:
         said = "\n".join(quote(cut(line, 300)) for line in output[-15:])
@@ -66,14 +70,16 @@ class FlutterRun:
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
-    async def start(cls, project: Path, options: list[str], timeout: float) -> "FlutterRun":
+    async def start(
+        cls, project: Path, options: list[str], timeout: float, env: dict[str, str] | None = None
+    ) -> "FlutterRun":
         """Returns once the app runs. If it does not come to that, nothing is left running."""
         if os.name == "nt" and (bad := next(filter(SHELL_SIGNS.search, options), None)):
             name = bad.partition("=")[0]
             raise BadInput(f'On Windows, {name} cannot hold & | < > ^ % ! or ". Values in defines can.')
-        tool = sdk.require_supported(sdk.find(project)).flutter
+        tool = sdk.require_supported(await sdk.found(project)).flutter
         command: list[str | Path] = [sys.executable, "-P", _KEEPER, tool, "run", "--machine", *options]
-        run = cls(await processes.start(command, project), project)
+        run = cls(await processes.start(command, project, env), project)
         try:
             async with asyncio.timeout(timeout):
                 while isinstance(news := await run._news.get(), str):
@@ -84,7 +90,7 @@ class FlutterRun:
             run.kill()
             if isinstance(error, TimeoutError):
                 late = f"The app did not start within {timeout:g} s.\n{run.complaints()}"
-                raise DidNotStart(late, []) from None
+                raise TooSlow(late, []) from None
             raise
         return run
 

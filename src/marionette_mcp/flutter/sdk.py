@@ -1,5 +1,6 @@
 """Finding the Flutter SDK that a project, or a running app, belongs to."""
 
+import asyncio
 import contextlib
 import functools
 import json
@@ -113,6 +114,11 @@ def find(project: Path | None) -> Sdk:
     raise MarionetteError("No Flutter SDK was found. Put `flutter` on the server's PATH, or set FLUTTER_ROOT.")
 
 
+async def found(project: Path | None) -> Sdk:
+    """As `find`, which may have to ask `flutter --version`. Other calls go on meanwhile."""
+    return await asyncio.to_thread(find, project)
+
+
 def require_supported(sdk: Sdk) -> Sdk:
     version = tuple(map(int, re.findall(r"\d+", sdk.dart_version or "")[:2]))
     if version and version < OLDEST_DART:
@@ -123,12 +129,12 @@ def require_supported(sdk: Sdk) -> Sdk:
 def matching(vm_version: str, project: Path | None, known: Path | None) -> Sdk:
     """The SDK whose Dart is the one that the app runs on. Code from any other could crash it."""
     wanted = re.split(r"\s", vm_version)[0]
-    found = []
+    others = []
     for sdk in candidates(project, known):
         if sdk.dart_version == wanted:
             return require_supported(sdk)
-        found.append(sdk)
-    seen = "; ".join(f"{sdk.root} has {sdk.dart_version}" for sdk in found) or "none was found"
+        others.append(sdk)
+    seen = "; ".join(f"{sdk.root} has {sdk.dart_version}" for sdk in others) or "none was found"
     raise MarionetteError(
         f"the app runs on Dart {wanted}, and no Flutter SDK here matches ({seen}). "
         "Set FLUTTER_ROOT to the app's SDK, or run the app again with this one"

@@ -1,12 +1,14 @@
-"""Puts a display in force, by evaluating `display.dart` inside `dart:ui`."""
+"""What needs the SDK's private names, and so is evaluated inside its libraries: the display, and the seed."""
 
 import json
 from pathlib import Path
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import BadInput, Unsupported
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.protocol.evaluation import evaluate, library_id
 from marionette_mcp.text import Json
+from marionette_mcp.vmservice.client import RpcError
 
 
 async def change(connection: Connection, wanted: Json, store: str, hooks: str | None) -> None:
@@ -23,3 +25,19 @@ async def change(connection: Connection, wanted: Json, store: str, hooks: str | 
         except BadInput as error:
             problem = error
     raise Unsupported(f"This Flutter's display hooks are not understood, so nothing changed. {problem}")
+
+
+# Older SDKs have the source in a plain field.
+_SEEDER = (
+    "hooks['seedRandom'] = (int seed) { final dynamic source = _Random._prng; "
+    "((source is _Random ? source : source.value) as _Random)._state = _Random._setupSeed(seed); }"
+)
+
+
+async def lend_seeder(connection: Connection, hooks: str) -> bool:
+    """Gives the phone a function that seeds `Random()`. Returns whether this SDK's private names were as expected."""
+    with swallowing(RpcError):
+        request = {"targetId": await library_id(connection, "dart:math"), "scope": {"hooks": hooks}}
+        result = await connection.call("evaluate", request | {"expression": _SEEDER}, 30)
+        return bool(result["type"] != "@Error")
+    return False

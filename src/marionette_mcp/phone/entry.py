@@ -11,48 +11,50 @@ from marionette_mcp.flutter import dart_package
 from marionette_mcp.flutter.project import OUR_FOLDER, path_of
 from marionette_mcp.flutter.sdk import packages_of
 
-_SHIMS = Path(__file__).with_name("shims")
+ADAPTERS = "phone/adapters"
 
 
-def shims_for(root: Path) -> dict[str, str]:
-    """The text of each shim, by its name, all of whose imports the app has."""
+def adapters_for(root: Path) -> list[str]:
+    """The names of the adapters all of whose imports the app has."""
     folders = {
         name: folder / package.get("packageUri", "")
         for name, package in packages_of(root).items()
         if (folder := path_of(package["rootUri"]))
     }
-    texts = {file.stem: file.read_text(encoding="utf-8") for file in sorted(_SHIMS.glob("*.dart"))}
-    return {
-        name: text
-        for name, text in texts.items()
+    return [
+        file.stem
+        for file in sorted((dart_package.LIB / ADAPTERS).glob("*.dart"))
         if all(
             package in folders and (folders[package] / path).is_file()
-            for package, path in re.findall(r"^import 'package:(\w+)/([^']+)'", text, re.MULTILINE)
+            for package, path in re.findall(r"^import 'package:(\w+)/([^']+)'", file.read_text("utf-8"), re.MULTILINE)
         )
-    }
+    ]
 
 
-def write(root: Path, package: str, target: Path, shims: dict[str, str]) -> Path:
-    """Returns the entry point. What it writes depends on nothing but its arguments, so the compiler's cache holds."""
+def write(root: Path, package: str, target: Path, adapters: Collection[str], *, has_seam: bool) -> Path:
+    """Returns the entry point. What it writes depends on nothing but its arguments, so the compiler's cache holds.
+
+    With the seam, our code is a package that our compiler adds. Without, it is a copy beside the entry point.
+    """
     folder, lib = root / OUR_FOLDER, root / "lib"
-    main = (
-        f"package:{package}/{quote(target.relative_to(lib).as_posix())}"
-        if target.is_relative_to(lib)
-        else target.as_uri()
-    )
+    is_in_lib = target.is_relative_to(lib)
+    main = f"package:{package}/{quote(target.relative_to(lib).as_posix())}" if is_in_lib else target.as_uri()
+    ours = f"package:{dart_package.LAUNCHED}" if has_seam else "code"
     lines = [
+        "import 'dart:io';",
         f"import '{main}' as app;",
-        "import 'code/phone/launch.dart';",
-        *(f"import 'code/shims/{name}.dart' as {name};" for name in shims),
+        f"import '{ours}/phone/launch.dart';",
+        *([f"import '{ours}/phone/seam/seam.dart';"] if has_seam else []),
+        *(f"import '{ours}/{ADAPTERS}/{name}.dart' as {name};" for name in adapters),
         # The platform looks for further entry points in the library that has `main`.
         f"export '{main}' hide main;",
-        "Future<void> main(List<String> args) => launch(app.main, args, {",
-        *(f"  '{name}': {name}.install," for name in shims),
+        "Future<void> main(List<String> args) => launch(app.main, args, client: () => HttpClient(), adapters: {",
+        *(f"  '{name}': {name}.install," for name in adapters),
         "});\n",
     ]
-    code = dart_package.sources("phone/launch.dart", "phone/placeholder.dart")
-    code |= {f"shims/{file.name}": file.read_text(encoding="utf-8") for file in _SHIMS.glob("*.dart")}
-    dart_package.copy(dart_package.relocatable(code), folder / "code", "launch")
+    if not has_seam:
+        code = dart_package.sources("phone/launch.dart", *(f"{ADAPTERS}/{name}.dart" for name in adapters))
+        dart_package.copy(dart_package.relocatable(code), folder / "code", "launch")
     (text,) = dart_package.relocatable({"": "\n".join(lines)}).values()
     entry = folder / f"main_{zlib.crc32(text.encode()):08x}.dart"
     if not entry.exists():
@@ -60,5 +62,11 @@ def write(root: Path, package: str, target: Path, shims: dict[str, str]) -> Path
     return entry
 
 
-def shims_named_in(errors: Collection[str]) -> set[str]:
-    return {name for error in errors for name in re.findall(rf"{re.escape(OUR_FOLDER)}/code/shims/(\w+)\.dart", error)}
+def is_ours(error: str, root: Path) -> bool:
+    """Whether a compile error, which begins with its file, lies in our code."""
+    path = (root / re.split(r":\d+:\d+: ", error)[0]).resolve()
+    return path.is_relative_to(root / OUR_FOLDER) or path.is_relative_to(dart_package.LIB.resolve())
+
+
+def adapters_named_in(errors: Collection[str]) -> set[str]:
+    return {name for error in errors for name in re.findall(rf"/{ADAPTERS}/(\w+)\.dart:", error)}

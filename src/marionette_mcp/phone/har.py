@@ -1,142 +1,231 @@
-"""HAR files: the responses that an app was given, and the stubs that give them again."""
+"""Reading a HAR file as the stubs that give its responses again."""
 
 import base64
 import binascii
-import contextlib
-import datetime
+import collections
 import json
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import Struct, field, structs
 
-from marionette_mcp import __version__
+from marionette_mcp import files
 from marionette_mcp.errors import BadInput
-from marionette_mcp.facts import Message, Request
+from marionette_mcp.events.requests import Exchange
+from marionette_mcp.facts import Note
 from marionette_mcp.phone import stubs
-from marionette_mcp.text import HIDDEN, Json
+from marionette_mcp.phone.changes import RequestStub
+from marionette_mcp.text import HIDDEN, Json, count, cut
 
-LARGEST_FILE = 30_000_000
+MAX_FILE = 30_000_000
+MAX_ENTRIES = 5000
+# What a request makes anew each time: a UUID, a long number in hex or decimal, or a time.
+_FLEETING = re.compile(
+    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{20,}|\d{10,}"
+    r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[-+][\d:]+)?",
+    re.IGNORECASE,
+)
 
 
-class _Header(msgspec.Struct):
+class _Pair(Struct):
     name: str
-    value: str
+    value: Any = ""
 
 
-class _Content(msgspec.Struct):
+class _Content(Struct, rename="camel"):
     text: str | None = None
     encoding: str | None = None
+    mime_type: str | None = None
+    size: float | None = None
+    # Playwright's, for a body that lies beside the HAR file.
+    file: str | None = field(default=None, name="_file")
 
 
-class _Request(msgspec.Struct):
+class _Request(Struct, rename="camel"):
     method: str
     url: str
+    post_data: _Content | None = None
 
 
-class _Response(msgspec.Struct):
-    status: int
-    headers: list[_Header] = []
-    content: _Content = msgspec.field(default_factory=_Content)
+class _Response(Struct):
+    status: int | None = None
+    headers: list[_Pair] | None = None
+    content: _Content | None = None
 
 
-class _Entry(msgspec.Struct):
+class _Message(Struct):
+    type: str
+    data: str = ""
+    opcode: int = 1
+
+
+class _Entry(Struct):
     request: _Request
-    response: _Response
+    response: _Response | None = None
+    messages: list[_Message] | None = field(default=None, name="_webSocketMessages")
 
 
-class _Log(msgspec.Struct):
-    entries: list[_Entry]
+class _Log(Struct):
+    entries: list[Any]
 
 
-class _File(msgspec.Struct):
+class _File(Struct):
     log: _Log
 
 
-def stubs_in(path: str, delay: int | None) -> list[Json]:
+class _Unusable(Exception):
+    """Its message says why an entry is left out."""
+
+
+class Recorded(NamedTuple):
+    stubs: list[RequestStub]
+    # On the entries that were left out.
+    notes: list[Note]
+
+
+def load(path: str, delay: int | None = None, *, strict: bool = False) -> Recorded:
     """A request that was made several times gets its responses in turn, and then the last again."""
     try:
-        entries = msgspec.convert(json.loads(stubs.read(path, LARGEST_FILE)), _File).log.entries
+        entries = msgspec.convert(json.loads(files.read(Path(path), MAX_FILE)), _File).log.entries
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        raise BadInput(f"{path} is no HAR file: {error}.") from None
-    # A browser also records what was blocked or never answered, and what is no HTTP.
-    entries = [e for e in entries if 200 <= e.response.status <= 599 and e.request.url.lower().startswith("http")]
-    if not 0 < len(entries) <= stubs.MOST_STUBS:
-        raise BadInput(f"{path} has {len(entries)} answered requests. It must have from 1 to {stubs.MOST_STUBS}.")
-    found: list[Json] = []
-    seen = set()
-    for entry in reversed(entries):  # The newest stub wins, so the first response is added last.
-        content, method = entry.response.content, entry.request.method.upper()
+        raise BadInput(f"{path} is no HAR file: {cut(str(error), 200)}.") from None
+    by_url = collections.defaultdict[object, list[RequestStub]](list)
+    left_out = collections.defaultdict[str, list[str]](list)
+    for number, raw in enumerate(entries, 1):
+        name = f"entry {number}"
         try:
-            text = content.text or ""
-            body = base64.b64decode(text) if content.encoding == "base64" else text.encode(errors="replace")
-            headers = stubs.http_headers({h.name: h.value for h in entry.response.headers if h.name[:1] != ":"})
-        except (binascii.Error, BadInput) as error:
-            raise BadInput(f"{path} has a response that cannot be used: {error}") from None
-        url = entry.request.url.replace(f"{HIDDEN}@", "*").replace(HIDDEN, "*")
-        times = 1 if (method, url) in seen else None
-        seen.add((method, url))
-        more = {"method": method, "exact": True, "times": times, "delay": delay}
-        found.append(stubs.request_stub(url, entry.response.status, headers, body, **more))
+            entry = msgspec.convert(raw, _Entry, strict=False)
+            name = f"{entry.request.method} {cut(entry.request.url, 200)}"
+            stub = structs.replace(_stub_of(entry, Path(path).parent), delay=delay, strict=strict)
+            by_url[stub.method, stub.url].append(stub)
+        except (msgspec.ValidationError, binascii.Error):
+            left_out["malformed"].append(name)
+        except _Unusable as why:
+            left_out[str(why)].append(name)
+    responses = sum(map(len, by_url.values()))
+    if not 0 < responses <= MAX_ENTRIES:
+        whys = "".join(f" Left out as {why}: {len(names)}." for why, names in left_out.items())
+        raise BadInput(f"{path} has {count(responses, 'usable response')}. It must have from 1 to {MAX_ENTRIES}.{whys}")
+    notes = [
+        Note(kind="left_out", name=why, message=f"{len(names)} ({', '.join(names[:3])}{', …' if names[3:] else ''})")
+        for why, names in left_out.items()
+    ]
+    return Recorded([stub for alike in by_url.values() for stub in _in_turn(alike)], notes)
+
+
+def stubs_for(exchanges: Iterable[Exchange]) -> list[RequestStub]:
+    """As `load` gives them, for responses that need no file. Each answers its URL whatever the request's body."""
+    by_url = collections.defaultdict[object, list[RequestStub]](list)
+    for request, _, _, received, _ in exchanges:
+        headers = [header for header in received.headers if header[0] not in stubs.OF_THE_WIRE]
+        answer: Json = {"status": request.status, "headers": headers, "body": received.start}
+        stub = RequestStub(url=request.url, method=request.method, recorded=True, **answer)
+        by_url[request.method, request.url].append(stub)
+    return [stub for alike in by_url.values() for stub in _each_once(alike)]
+
+
+def _stub_of(entry: _Entry, folder: Path) -> RequestStub:
+    request, response = entry.request, entry.response
+    if not re.match(r"(http|ws)s?://", request.url, re.IGNORECASE):
+        raise _Unusable("no HTTP")
+    if not (response and response.status and (200 <= response.status <= 599 or response.status == 101)):
+        raise _Unusable("unanswered")
+    method, content = request.method.upper(), response.content or _Content()
+    url = stubs.with_plain_origin(request.url).replace(f"{HIDDEN}@", "*").replace(HIDDEN, "*")
+    headers = [
+        (header.name.lower(), line)
+        for header in response.headers or ()
+        if stubs.HEADER_NAME.fullmatch(header.name) and header.name.lower() not in stubs.OF_THE_WIRE
+        for line in str(header.value).replace("\0", "").splitlines()  # Browsers join repeated headers so.
+    ]
+    if response.status == 101:
+        url = re.sub("^http", "ws", url)
+        return RequestStub(
+            url=url, method="GET", headers=headers, messages=_script(entry.messages or []), recorded=True
+        )
+    body = _bytes_of(content, folder)
+    # A browser answered a 304 from its cache, which the app does not have.
+    status = 200 if response.status == 304 and body else response.status
+    has_none = method == "HEAD" or status in (204, 205) or 300 <= status < 400
+    if not body and not has_none and (content.size or 0) > 0:
+        raise _Unusable("without its body")
+    if content.mime_type and body and "content-type" not in dict(headers):
+        headers.append(("content-type", " ".join(content.mime_type.split())))
+    sent = _bytes_of(request.post_data, folder).decode(errors="replace") if request.post_data else ""
+    wanted = sent.replace(HIDDEN, "*") or None
+    return RequestStub(
+        url=url, method=method, request_body=wanted, status=status, headers=headers, body=body, recorded=True
+    )
+
+
+def _bytes_of(content: _Content, folder: Path) -> bytes:
+    if content.file and content.text is None and (folder / Path(content.file).name).is_file():
+        return files.read(folder / Path(content.file).name, stubs.MAX_FILE)
+    text = content.text or ""
+    return base64.b64decode(text) if (content.encoding or "").lower() == "base64" else text.encode(errors="replace")
+
+
+def _script(messages: list[_Message]) -> list[Json]:
+    script, sent = [], 0
+    for message in messages:
+        if message.type == "send":
+            sent += 1
+        elif message.opcode in (1, 2):
+            script.append({"after": sent, "text" if message.opcode == 1 else "bytes": message.data})
+    return script
+
+
+def _in_turn(alike: list[RequestStub]) -> list[RequestStub]:
+    """The stubs for one method and URL, of which the last is asked first.
+
+    A body tells requests apart if they had several, or if it is GraphQL. One that is as recorded comes before one that
+    differs in its ids and times.
+    """
+    bodies = {stub.request_body for stub in alike}
+    if len(bodies) == 1 and not _is_graphql(alike[0].request_body):
+        return _each_once([structs.replace(stub, request_body=None) for stub in alike])
+    loosened = [
+        structs.replace(it, id=f"{it.id}~", is_twin=True, request_body=_loosened(it.request_body)) for it in alike
+    ]
+    loose = [it for it, exact in zip(loosened, alike, strict=True) if it.request_body != _parsed(exact.request_body)]
+    # Where one body holds all the fields of another, the longer is the better fit.
+    by_length = sorted(alike, key=lambda stub: -len(stub.request_body or ""))
+    exact = [structs.replace(stub, request_body=stub.request_body or "") for stub in by_length]
+    return [*_each_once(loose), *_each_once(exact)]
+
+
+def _each_once(in_order: list[RequestStub]) -> list[RequestStub]:
+    seen, found = set(), []
+    for stub in reversed(in_order):
+        found.append(structs.replace(stub, times=1) if repr(stub.request_body) in seen else stub)
+        seen.add(repr(stub.request_body))
     return found
 
 
-class Exchange(NamedTuple):
-    started: int  # In µs since 1970.
-    request: Request
-    headers: dict[str, str]
-    body: bytes
+def _parsed(body: str | None) -> Any:
+    try:
+        value = json.loads(body or "")
+    except (ValueError, RecursionError):
+        return body
+    return value if isinstance(value, dict | list) else body
 
 
-def _with_numbers(real: str, safe: str) -> str:
-    """A number that was hidden becomes 0, since the app that reads it expects no text."""
-
-    def typed(real: object, safe: object) -> object:
-        if isinstance(real, dict) and isinstance(safe, dict):
-            return {name: typed(real.get(name), item) for name, item in safe.items()}
-        if isinstance(real, list) and isinstance(safe, list):
-            return [*map(typed, real, safe)]
-        return type(real)() if isinstance(real, int | float) and safe == HIDDEN else safe
-
-    with contextlib.suppress(ValueError, RecursionError):
-        if (mended := typed(json.loads(real), parsed := json.loads(safe))) != parsed:
-            return json.dumps(mended, ensure_ascii=False)
-    return safe
+def _is_graphql(body: str | None) -> bool:
+    value = _parsed(body)
+    return isinstance(value, dict) and ("operationName" in value or "{" in str(value.get("query", "")))
 
 
-def text_of(exchanges: Iterable[Exchange], hide: Callable[[Request], Request]) -> str:
-    """Of a request it keeps only the method and the URL, since only those are matched."""
-    entries = []
-    for started, request, headers, body in exchanges:
-        try:
-            text = body.decode()
-        except UnicodeDecodeError:
-            text = None
-        safe = hide(msgspec.structs.replace(request, received=Message(headers=stubs.http_headers(headers), body=text)))
-        assert safe.received
-        kept = {name: value for name, value in safe.received.headers.items() if value != HIDDEN}
-        content = (
-            {"text": _with_numbers(text, safe.received.body or "")}
-            if text is not None
-            else {"text": base64.b64encode(body).decode(), "encoding": "base64"}
+def _loosened(body: str | None) -> Any:
+    def loosen(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: loosen(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [*map(loosen, value)]
+        return (
+            _FLEETING.sub("*", str(value)) if isinstance(value, str | int) and _FLEETING.search(str(value)) else value
         )
-        unknown = {"httpVersion": "HTTP/1.1", "cookies": [], "headersSize": -1, "bodySize": -1}
-        response = {
-            "status": request.status,
-            "statusText": "",
-            "headers": [{"name": name, "value": value} for name, value in kept.items()],
-            "content": {"size": len(body), "mimeType": kept.get("content-type", ""), **content},
-            "redirectURL": kept.get("location", ""),
-        }
-        entries.append(
-            {
-                "startedDateTime": datetime.datetime.fromtimestamp(started / 1e6, datetime.UTC).isoformat(),
-                "time": request.ms or 0,
-                "request": {"method": request.method, "url": safe.url, "headers": [], "queryString": [], **unknown},
-                "response": response | unknown,
-                "cache": {},
-                "timings": {"send": 0, "wait": request.ms or 0, "receive": 0},
-            }
-        )
-    log = {"version": "1.2", "creator": {"name": "Marionette", "version": __version__}, "entries": entries}
-    return json.dumps({"log": log}, indent=2, ensure_ascii=False) + "\n"
+
+    return loosen(_parsed(body))

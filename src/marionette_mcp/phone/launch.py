@@ -1,17 +1,19 @@
 """An app that starts through our entry point, which waits for our word before each `main`."""
 
 import contextlib
+import functools
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from marionette_mcp.errors import Unsupported
 from marionette_mcp.facts import Note
 from marionette_mcp.flutter import sdk
 from marionette_mcp.flutter.project import pubspec_of
 from marionette_mcp.phone import display
+from marionette_mcp.phone.changes import Afresh
+from marionette_mcp.phone.folder import PhoneFolder, has_our_package, sqlite_library
 from marionette_mcp.phone.link import Hello, MainFailed, Phone
-from marionette_mcp.phone.native import Native
-from marionette_mcp.phone.plugins import PLUGINS
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json
 
@@ -19,74 +21,82 @@ from marionette_mcp.text import Json
 @dataclass
 class Launch:
     root: Path
-    # What is in force before the first `main`.
-    setup: Json
-    is_headless: bool
-    shims: tuple[str, ...] = ()
+    # Set for a headless app.
+    folder: PhoneFolder | None
+    # How the next start is to begin anew, if it is.
+    afresh: Afresh | None
+    adapters: tuple[str, ...] = ()
     # What the app has had to start without.
     losses: list[Note] = field(default_factory=list)
-    has_binding: bool = True
-
-    def __post_init__(self) -> None:
-        self._native = Native(self.root) if self.is_headless else None
+    # Without the seam, our binding is made before `main`, unless the app insists on its own.
+    makes_binding: bool = True
 
     def follow(self, connection: Connection, phone: Phone, restart: Callable[[], Awaitable[object]]) -> None:
         self._connection, self._phone, self._restart = connection, phone, restart
-        phone.setup = self.setup
         connection.is_starting = self._is_starting
-        if native := self._native:
-            connection.listeners.append(lambda _, event: native.serve(connection, event))
 
-    @property
-    def simulated(self) -> list[str]:
+    def simulated(self, hello: Hello) -> list[str]:
         """The packages that the app has, and that we stand in for."""
-        if not (self.is_headless and self.has_binding):
+        if not (self.folder and hello.binding):
             return []
-        known = {plugin.name for plugin in PLUGINS} | set(self.shims)
         lost = {note.name for note in self.losses}
-        return sorted(known.intersection(sdk.packages_of(self.root)) - lost)
+        return sorted({*hello.plugins, *self.adapters}.intersection(sdk.packages_of(self.root)) - lost)
 
     def close(self) -> None:
-        if self._native:
-            self._native.wipe()
+        if self.folder:
+            self.folder.remove()
 
     async def _is_starting(self) -> bool:
         if not self._phone.is_present:
             return True
         hello = await self._phone.hello()
+        is_ours_in_the_way = self.makes_binding and not hello.seam
         if hello.waiting:
-            await self._start(hello)
-        elif hello.failure and self.has_binding and "Binding is already initialized" in hello.failure.message:
-            self.has_binding = False
-            self.losses.append(Note(kind="own_binding"))
+            await self._start()
+        elif hello.failure and is_ours_in_the_way and "Binding is already initialized" in hello.failure["text"]:
+            self.makes_binding = False
+            self._lose(Note(kind="own_binding"))
             await self._restart()
         elif hello.failure:
             raise MainFailed(hello.failure)
         elif hello.ran_app or not hello.binding:
-            failed = (Note(kind="shim_failed", name=name) for name in hello.failed_shims)
-            self.losses += [note for note in failed if note not in self.losses]
+            for name in hello.failed_adapters:
+                self._lose(Note(kind="adapter_failed", name=name))
             return False
         return True
 
-    async def _start(self, hello: Hello) -> None:
-        phone, shown = self._phone, self._phone.setup.get("display") or {}
+    def _lose(self, note: Note) -> None:
+        if note not in self.losses:
+            self.losses.append(note)
+
+    async def _start(self) -> None:
         await self._connection.subscribe("Extension")
-        if self._native:
-            if phone.wipes:
-                self._native.wipe()
-            self._native.start(shown.get("args", {}).get("model"))
-        phone.wipes = False
-        if shown:
-            await display.change(self._connection, shown | {"exact": self.is_headless}, hello.store, hello.hooks)
-        options = {
-            "headless": self.is_headless,
-            "binding": self.has_binding,
-            "setup": phone.setup,
-            "serve": "marionette_flutter" not in sdk.packages_of(self.root),
-            "fonts": self.is_headless and str(sdk.find(self.root).root / "bin/cache/artifacts/material_fonts"),
-            "ownFonts": _families_in(pubspec_of(self.root)),
-        }
-        await phone.call("start", options, dict, 30)
+        afresh, self.afresh = self.afresh, None
+        hello = await self._phone.prepare(afresh)
+        if self.folder and not hello.seam:
+            if not any(note.kind == "no_seam" for note in self.losses):
+                self._lose(
+                    Note(kind="no_seam", message=self.folder.why_no_seam or "`flutter run` left our compiler out.")
+                )
+            if afresh and (need := next(filter(None, (change.need_of_seam for change in afresh.changes)), None)):
+                raise Unsupported(f"The app was not started, because {need} needs the seam. {self.losses[-1]}")
+        if hello.display:
+            exact = {"exact": self.folder is not None}
+            await display.change(self._connection, hello.display | exact, hello.store, hello.hooks)
+        if hello.seam and not await display.lend_seeder(self._connection, hello.hooks):
+            self._lose(Note(kind="no_seed"))
+        serves = hello.seam or not has_our_package(self.root)
+        await self._phone.ask("start", self._options | {"binding": self.makes_binding, "serve": serves})
+
+    @functools.cached_property
+    def _options(self) -> Json:
+        pubspec = pubspec_of(self.root)
+        options: Json = {"appName": pubspec["name"], "appVersion": str(pubspec.get("version", "1.0.0"))}
+        if self.folder:
+            options["fonts"] = str(sdk.find(self.root).root / "bin/cache/artifacts/material_fonts")
+            options["ownFonts"] = _families_in(pubspec)
+            options["sqlite"] = sqlite_library() if "sqflite" in sdk.packages_of(self.root) else None
+        return options
 
 
 def _families_in(pubspec: Json) -> list[str]:

@@ -1,177 +1,132 @@
-"""The server's end of `ext.marionette.phone`."""
+"""The server's end of the phone's service extension."""
 
-import asyncio
-import contextlib
 import json
-import time
+import zlib
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from marionette_mcp.errors import MarionetteError
-from marionette_mcp.facts import PlatformCall, Stub
+from marionette_mcp import debug
+from marionette_mcp.errors import BadInput, MarionetteError
+from marionette_mcp.facts import Stub
+from marionette_mcp.phone.changes import MAX_BYTES, MAX_STUBS, Afresh, Change
+from marionette_mcp.protocol import wire
 from marionette_mcp.protocol.connection import Connection
+from marionette_mcp.protocol.messages import Journal
 from marionette_mcp.text import Json
-from marionette_mcp.vmservice.client import Collected
 
-EXTENSION = "ext.marionette.phone"
-MOST_CLIENTS = 500
-# How long a plugin's answer may take to lead to the next call, in µs.
-_LULL = 40_000
+EXTENSION = f"{wire.PREFIX}.phone"
+_LIMITS = {
+    "stubs": f"At most {MAX_STUBS} stubs can be in force. Clear some.",
+    "bytes": f"At most {MAX_BYTES:,} bytes of bodies can be in force. Clear some stubs.",
+}
 
 _Reply = TypeVar("_Reply")
 
 
-class Failure(Struct, frozen=True):
-    message: str
-    stack: str
-
-
 class MainFailed(MarionetteError):
-    """The app's `main` threw before it had called `runApp`."""
+    """The app's `main` threw before it had called `runApp`. `entry` is the error, as the journal has one."""
 
-    def __init__(self, failure: Failure) -> None:
-        super().__init__(failure.message, "threw")
-        self.failure = failure
+    def __init__(self, entry: Json) -> None:
+        super().__init__(entry["text"], "threw")
+        self.entry = entry
 
 
 class Hello(Struct, frozen=True, rename="camel"):
-    # The VM's ids for the map that keeps the real display, for the keyboard's hooks, and for the phone itself.
+    # The VM's ids for the map that keeps the real display, for the phone's hooks, and for its journal.
     store: str
     hooks: str
-    object: str
+    journal: str
+    journal_id: str
+    # A headless app's folder, whether it has the seam, and whether its binding is ours.
+    folder: str | None
+    seam: bool
+    binding: bool
+    # Of the set-up. The time is in ms since 1970, and the zone's offset in minutes.
     display: Json
+    has_request_stubs: bool
+    unused: tuple[Stub, ...]
+    seed: int
+    time: int
+    zone: str | None
+    zone_offset: int
+    # In the reply to `open`: whether it had taken up its set-up before.
+    was_open: bool = True
     # The rest is set only in an app that we launched: whether it waits for our word, and what came of its start.
     waiting: bool | None = None
-    binding: bool = False
     fonts: bool | None = None
     ran_app: bool = False
-    failed_shims: tuple[str, ...] = ()
-    failure: Failure | None = None
+    plugins: tuple[str, ...] = ()
+    failed_adapters: tuple[str, ...] = ()
+    failure: Json | None = None
+
+    @property
+    def model(self) -> str | None:
+        name: str | None = self.display.get("args", {}).get("model")
+        return name
+
+    @property
+    def storage(self) -> Path | None:
+        return Path(self.folder, "storage") if self.folder else None
 
 
 class Changed(Struct, frozen=True):
-    setup: Json
-    removed: tuple[Stub, ...]
+    removed: tuple[Stub, ...] = ()
     # Whether the app listened to an event.
-    heard: bool | None
-
-
-class Event(Struct, frozen=True):
-    """A platform message or, with a `url`, a request that a stub took. Its time is in µs."""
-
-    time: int
-    url: str | None = None
-    method: str | None = None
-    channel: str = ""
-    outcome: str = ""
-    plugin: str | None = None
-    did: str | None = None
-    text: str | None = None
-    stack: str = ""
-
-
-class Journal(Struct, frozen=True):
-    events: tuple[Event, ...] = ()
-    # How many calls the native side has yet to answer.
-    waiting: int = 0
-    now: int = 0
-    unused: tuple[Stub, ...] = ()
+    heard: bool | None = None
+    # How many timers fired, and the ms that there was no time to advance by.
+    fired: int | None = None
+    left: int = 0
+    # The limit that the change would have passed.
+    over: str | None = None
 
 
 class Phone:
-    """Follows the set-up that the app announces, so that it can be put back after a restart."""
-
     def __init__(self, connection: Connection) -> None:
-        self.setup: Json = {}
-        # Whether the next start is to find its storage empty.
-        self.wipes = False
         self._connection = connection
-        connection.listeners.append(self._on_event)
 
     @property
     def is_present(self) -> bool:
         return EXTENSION in self._connection.extensions
 
     async def call(self, operation: str, args: Json, kind: type[_Reply], timeout: float = 4) -> _Reply:
-        reply = await self._connection.call(EXTENSION, {"json": json.dumps({**args, "op": operation})}, timeout)
+        # The name is that of this run of the app, under which the phone keeps its set-up over restarts.
+        name = (
+            f"{self._connection.about.get('pid')}-{zlib.crc32(self._connection.vm.uri.split('/', 3)[3].encode()):08x}"
+        )
+        request = {**args, "op": operation, "name": name}
+        reply = await self._connection.call(EXTENSION, {"json": json.dumps(request)}, timeout)
+        debug.log("phone", {"request": request, "reply": reply})
         return msgspec.convert(reply, kind)
+
+    async def ask(self, operation: str, args: Json) -> Json:
+        return await self.call(operation, args, dict, 30)
 
     async def hello(self) -> Hello:
         return await self.call("hello", {}, Hello)
 
-    async def in_force(self) -> Json:
-        """The set-up as the app has it, with every stub's body."""
-        return await self.call("setup", {}, dict, 30) if self.is_present else {}
+    async def open(self) -> Hello:
+        """Has it take up the set-up that it had before the last restart."""
+        return await self.call("open", {}, Hello, 30)
 
-    async def change(self, change: Json) -> Changed:
-        changed = await self.call("change", change, Changed, 30)
-        self.setup = changed.setup
+    async def prepare(self, afresh: Afresh | None) -> Hello:
+        """As `open`, for an app that waits before its `main`."""
+        return await self.call("prepare", {"afresh": msgspec.to_builtins(afresh)}, Hello, 60)
+
+    async def start_next_afresh(self, afresh: Afresh) -> None:
+        await self.ask("next", {"afresh": msgspec.to_builtins(afresh)})
+
+    async def change(self, change: Change) -> Changed:
+        changed = await self.call("change", change.to_json(), Changed, 40)
+        if changed.over:
+            raise BadInput(_LIMITS[changed.over])
         return changed
 
-    async def journal(self, since: int, patience: float = 0) -> Journal:
-        """What happened from `since` on, in ms, after waiting a while for the app's calls to come to an end."""
-        until = time.monotonic() + patience
-        while self.is_present:
-            journal = await self.call("journal", {"since": since * 1000}, Journal)
-            is_busy = journal.waiting or any(e.channel and journal.now - e.time < _LULL for e in journal.events)
-            if not is_busy or time.monotonic() >= until:
-                return journal
-            await asyncio.sleep(0.015)
-        return Journal()
+    async def journal(self) -> Journal:
+        """All of it."""
+        return await self.call("journal", {}, Journal) if self.is_present else Journal()
 
-    async def unused(self) -> tuple[Stub, ...]:
-        """The stubs that have matched nothing."""
-        return (await self.journal(1 << 42)).unused
-
-    def calls_in(self, journal: Journal, started: int) -> tuple[PlatformCall, ...]:
-        """Of those before `started`, only what a caller must not miss."""
-        calls = []
-        for event in sorted(journal.events, key=lambda event: event.time):
-            if event.channel and (event.time >= started * 1000 or event.did or event.outcome == "unanswered"):
-                place = self._connection.project.blame(event.stack)
-                file, _, line = place.rpartition(":") if place else (None, "", "")
-                facts = {
-                    name: getattr(event, name) for name in ("channel", "method", "outcome", "plugin", "did", "text")
-                }
-                calls.append(PlatformCall(**facts, file=file, line=int(line) if line else None))
-        return tuple(calls)
-
-    async def adopt_clients(self) -> None:
-        """Puts the stubs in the way of the HTTP clients that the app made before, which only the VM can find."""
-        call = self._connection.call
-        libraries = (await call("getIsolate"))["libraries"]
-        library = await call("getObject", {"objectId": next(it["id"] for it in libraries if it["uri"] == "dart:_http")})
-        classes = {found["name"]: found["id"] for found in library["classes"]}
-
-        async def instances(name: str) -> list[tuple[str, Json]]:
-            found = []
-            for ref in (await call("getInstances", {"objectId": classes[name], "limit": MOST_CLIENTS}, 30))[
-                "instances"
-            ]:
-                with contextlib.suppress(Collected):
-                    fields = (await call("getObject", {"objectId": ref["id"]}))["fields"]
-                    found.append((ref["id"], {field["decl"]["name"]: field["value"] for field in fields}))
-            return found
-
-        adopted, phone = False, (await self.hello()).object
-        for client, fields in await instances("_HttpClient"):
-            settings = ("_context", "_badCertificateCallback", "_findProxy", "_connectionFactory")
-            arguments = [client, *(fields[name]["id"] for name in settings)]
-            request = {"targetId": phone, "selector": "adopt", "argumentIds": arguments}
-            adopted |= (await call("invoke", request)).get("valueAsString") == "true"
-        # A connection that is kept alive would carry the next request past the stubs.
-        for connection, fields in await instances("_HttpClientConnection") if adopted else ():
-            if fields["_idleTimer"]["kind"] != "Null":
-                await call("invoke", {"targetId": connection, "selector": "close", "argumentIds": []})
-
-    def _on_event(self, stream: str, event: Json) -> None:
-        kind, data = event.get("extensionKind"), event.get("extensionData", {})
-        if kind == "marionette.setup":
-            self.wipes |= bool(data.get("wipe"))
-            self.setup = {name: value for name, value in data.items() if name != "wipe"}
-        elif kind == "marionette.stub":
-            for stub in (*self.setup.get("requests", ()), *self.setup.get("plugins", ())):
-                if stub["id"] == data["id"]:
-                    stub["used"] = data["used"]
+    async def matches(self) -> list[Json]:
+        return (await self.journal()).of_kind("match")

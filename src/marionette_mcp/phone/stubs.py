@@ -1,42 +1,58 @@
-"""The arguments of `stub_request` and `stub_plugin` as changes to a set-up, in the form that the app takes.
+"""The arguments of `stub_request`, `stub_plugin` and `set_display` as changes to the set-up."""
 
-A set-up has `requests` and `plugins`, the oldest first, and a `display`. A change has those to add, and may `clear`.
-"""
-
-import base64
 import contextlib
 import json
-import os
 import re
+import urllib.parse
 from pathlib import Path
 from typing import Any
 
+from marionette_mcp import files
 from marionette_mcp.errors import BadInput
-from marionette_mcp.phone import models
-from marionette_mcp.text import Json, cut, quote
+from marionette_mcp.phone.changes import Change, PluginStub, RequestStub
+from marionette_mcp.text import Json, cut, matches, quote
 
-LARGEST_BODY = 10_000_000
-MOST_STUBS = 5000
-# Of all the bodies that are in force.
-MOST_BYTES = 45_000_000
-_TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+MAX_FILE = 10_000_000
+# The stub that seals an app: nothing leaves it but reads over HTTP.
+SEAL = {"url": "*", "method": "writes", "fail": "offline"}
+HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # They describe the bytes on the wire, which a stub sends in its own way.
-_OF_THE_WIRE = ("content-length", "content-encoding", "transfer-encoding", "connection")
+OF_THE_WIRE = ("content-length", "content-encoding", "transfer-encoding", "connection")
 
 
 def url_pattern(text: str) -> str:
     """A path stands for every URL whose path ends in it."""
-    import urllib.parse
-
     pattern = text.strip()
-    if not re.match(r"https?://[^/\s]|\*|/", pattern, re.IGNORECASE):
+    if not re.match(r"(http|ws)s?://[^/\s]|\*|/", pattern, re.IGNORECASE):
         example = quote(f"*/{cut(pattern, 60).rpartition('://')[2]}")
-        raise BadInput(f"url must begin with http://, https://, / or *, as in {example}. A * stands for any text.")
+        raise BadInput(
+            f"url must begin with http://, https://, ws://, wss://, / or *, as in {example}. A * stands for any text."
+        )
     if re.search(r"[\\^]|\.\*$|\$$", pattern):
         raise BadInput("url is no regular expression. A * stands for any text, and all else for itself.")
-    pattern = re.sub(r"^\w+://[^/?#]*", lambda origin: origin[0].lower(), pattern)
-    pattern = re.sub(r"^(http://[^/]+):80(?=/|$)|^(https://[^/]+):443(?=/|$)", r"\1\2", pattern)
-    return "*" * pattern.startswith("/") + urllib.parse.quote(pattern, safe="%/:?#@!$&'()*+,;=")
+    pattern = with_plain_origin(pattern)
+    return f"*{pattern}" if pattern.startswith("/") else pattern
+
+
+def with_plain_origin(url: str) -> str:
+    """As Dart writes it: in lower case, and without the usual port."""
+    url = re.sub(r"^\w+://[^/?#]*", lambda origin: origin[0].lower(), url)
+    return re.sub(r"^((?:http|ws)://[^/]+):80(?=/|$)|^((?:https|wss)://[^/]+):443(?=/|$)", r"\1\2", url)
+
+
+def matches_url(pattern: str, url: str) -> bool:
+    """As the phone matches a stub: escapes do not count, nor does the query unless the pattern has a piece of one."""
+
+    def plain(text: str) -> str:
+        path, mark, query = text.partition("#")[0].partition("?")
+        return urllib.parse.unquote(path + mark + query.replace("+", " ").replace("%2B", " "))
+
+    return matches(plain(pattern), plain(url if re.search("[?=&]", pattern) else url.partition("?")[0]))
+
+
+def is_seal(args: Json) -> bool:
+    """Whether these arguments of `stub_request` seal the app."""
+    return all(str(args.get(name)).strip().lower() == value for name, value in SEAL.items())
 
 
 def http_method(text: str) -> str:
@@ -47,9 +63,9 @@ def http_method(text: str) -> str:
 
 def http_headers(given: Json) -> dict[str, str]:
     for name, value in given.items():
-        if not _TOKEN.fullmatch(name) or isinstance(value, dict | list) or re.search(r"[\r\n\0]", str(value)):
+        if not HEADER_NAME.fullmatch(name) or isinstance(value, dict | list) or re.search(r"[\r\n\0]", str(value)):
             raise BadInput(f"The header {quote(cut(name, 60))} must have a plain name, and one line of text.")
-    return {name.lower(): str(value) for name, value in given.items() if name.lower() not in _OF_THE_WIRE}
+    return {name.lower(): str(value) for name, value in given.items() if name.lower() not in OF_THE_WIRE}
 
 
 def channel_name(text: str) -> str:
@@ -58,62 +74,29 @@ def channel_name(text: str) -> str:
     return text.strip()
 
 
-def _channels(text: str) -> str:
-    """The name of a package that we simulate stands for its channels."""
-    from marionette_mcp.phone.plugins import PLUGINS
-
-    name = channel_name(text)
-    packages = (plugin for plugin in PLUGINS if not plugin.channels[0].startswith("flutter/"))
-    return next((f"{plugin.channels[0]}*" for plugin in packages if plugin.name == name), name)
-
-
-def read(path: str, most: int) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > most:
-        raise BadInput(f"{path} is over the limit of {most:,} bytes.")
-    return data
-
-
-def request_stub(url: str, status: int, headers: dict[str, str], body: bytes, **more: object) -> Json:
-    import http
-
-    reason = next((known.phrase for known in http.HTTPStatus if known == status), "")
-    answer = {"status": status, "reason": reason, "headers": headers, "body": base64.b64encode(body).decode()}
-    return _stub(url=url, **answer, **more)
-
-
-def of_request(args: Json) -> Json:
-    where = {
-        "url": "url" in args and url_pattern(args["url"]),
-        "method": "method" in args and http_method(args["method"]),
-    }
-    change: Json = (
-        {"clear": {"requests": {name: value for name, value in where.items() if value}}} if args.get("clear") else {}
-    )
+def of_request(args: Json) -> Change:
+    readers = {"url": url_pattern, "method": http_method}
+    where: Json = {name: read(args[name]) for name, read in readers.items() if name in args}
+    clear = where if args.get("clear") else None
     if "har" in args:
         from marionette_mcp.phone import har
 
-        return change | {"requests": har.stubs_in(args["har"], args.get("delay"))}
-    if args.get("clear") and args.keys() <= {"clear", "url", "method"}:
-        return change
+        recorded = har.load(args["har"], args.get("delay"), strict=args.get("strict", False))
+        return Change(clear_requests=clear, requests=recorded.stubs, notes=recorded.notes)
+    if clear is not None and args.keys() <= {"clear", "url", "method"}:
+        return Change(clear_requests=clear)
     body, kind = _body(args)
     headers = ({"content-type": kind} if kind else {}) | http_headers(args.get("headers", {}))
-    rest = {name: args.get(name) for name in ("delay", "fail", "times")}
-    stub = request_stub(
-        url_pattern(args["url"]), args.get("status", 200), headers, body, method=where["method"] or None, **rest
-    )
-    return change | {"requests": [stub]}
+    rest = {name: args[name] for name in ("delay", "fail", "times", "request_body", "pass_through") if name in args}
+    stub = RequestStub(**where, status=args.get("status", 200), headers=list(headers.items()), body=body, **rest)
+    return Change(clear_requests=clear, requests=[stub])
 
 
 def _body(args: Json) -> tuple[bytes, str | None]:
     if "file" in args:
         import mimetypes
 
-        return read(args["file"], LARGEST_BODY), mimetypes.guess_type(Path(args["file"]).name)[0]
+        return files.read(Path(args["file"]), MAX_FILE), mimetypes.guess_type(Path(args["file"]).name)[0]
     if "body" not in args:
         return b"", None
     text = args["body"] if isinstance(args["body"], str) else json.dumps(args["body"], ensure_ascii=False)
@@ -124,17 +107,18 @@ def _body(args: Json) -> tuple[bytes, str | None]:
     return text.encode(errors="replace"), f"{kind}; charset=utf-8"
 
 
-def of_plugin(args: Json) -> Json:
-    where = {"channel": "channel" in args and _channels(args["channel"]), "method": args.get("method")}
-    where = {name: value for name, value in where.items() if value}
-    change: Json = {"clear": {"plugins": where}} if args.get("clear") else {}
-    if args.get("clear") and args.keys() <= {"clear", "channel", "method"}:
-        return change
-    stub = _stub(**where, result=keyed(args.get("result")), error=args.get("error"), event=keyed(args.get("event")))
+def of_plugin(args: Json) -> Change:
+    where: Json = {name: args[name].strip() for name in ("channel", "method") if name in args}
+    clear = where if args.get("clear") else None
+    if clear is not None and args.keys() <= {"clear", "channel", "method"}:
+        return Change(clear_plugins=clear)
+    stub = PluginStub(
+        **where, result=keyed(args.get("result")), error=args.get("error"), event=keyed(args.get("event"))
+    )
     if "event" not in args:
-        return change | {"plugins": [stub]}
+        return Change(clear_plugins=clear, plugins=[stub])
     # With a method, it is a call of the app's handler, which is made once.
-    return change | {"emit": stub} | ({} if "method" in args else {"plugins": [stub]})
+    return Change(clear_plugins=clear, emit=stub, plugins=[] if "method" in args else [stub])
 
 
 def keyed(value: Any) -> Any:
@@ -148,26 +132,6 @@ def keyed(value: Any) -> Any:
     return {key: keyed(item) for key, item in value.items()}
 
 
-def of_display(args: Json) -> Json:
-    return {"display_args": args}
-
-
-def _stub(**fields: object) -> Json:
-    return {"id": os.urandom(6).hex(), **{name: value for name, value in fields.items() if value is not None}}
-
-
-def display_of(args: Json) -> Json:
-    """A set-up's `display`: the arguments that are in force, and what they come to."""
-    return {"args": args, **models.resolved(args)} if args else {}
-
-
-def applied(setup: Json, change: Json) -> Json:
-    """The set-up after a change that the app has not been asked to make."""
-    result = dict(setup)
-    for kind in ("requests", "plugins"):
-        like = change.get("clear", {}).get(kind)
-        kept = [stub for stub in setup.get(kind, []) if like is None or not like.items() <= stub.items()]
-        result[kind] = [*kept, *change.get(kind, [])]
-    if "display_args" in change:
-        result["display"] = display_of(models.merged(setup.get("display", {}).get("args", {}), change["display_args"]))
-    return result
+def of_display(args: Json) -> Change:
+    """`changes.in_sequence` completes it."""
+    return Change(display={"args": args})

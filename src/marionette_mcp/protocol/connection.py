@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError, Unreachable
 from marionette_mcp.flutter import discovery
 from marionette_mcp.flutter.project import Project
@@ -48,6 +49,11 @@ class Busy(Interrupted):
         cause = f"it is busy at {place}" if place else "it is busy, suspended or waiting"
         super().__init__(f"the app has not answered for {seconds:g} s: {cause}", "Try again, or restart it.")
         self.place = place
+
+
+class Exited(Interrupted):
+    def __init__(self) -> None:
+        super().__init__("the app has exited, or its connection was dropped", "Start it if need be, and connect again.")
 
 
 class WasRestarted(Interrupted):
@@ -114,7 +120,7 @@ class Connection:
         try:
             drawing = await discovery.ui_isolate(self.vm)
         except Closed:
-            raise self.exited() from None
+            raise Exited() from None
         except RpcError as error:
             if error.number == METHOD_NOT_FOUND:
                 raise Unreachable(f"{address(self.vm.uri)} is a Dart program, but no Flutter app.") from None
@@ -179,16 +185,11 @@ class Connection:
                 raise await self._paused(self._pause)
             await self._next_change(left)
         if self.vm.closed:
-            raise self.exited()
-
-    def exited(self) -> Interrupted:
-        return Interrupted(
-            "the app has exited, or its connection was dropped", "Start it if need be, and connect again."
-        )
+            raise Exited()
 
     async def stuck(self, seconds: float) -> Interrupted:
         place = None
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             place = await self._place((await self.vm.call("getStack", {"isolateId": self.isolate}, 2))["frames"])
         self.was_busy = True
         return Busy(seconds, place)
@@ -200,7 +201,7 @@ class Connection:
             "PauseStart": "at its start",
         }
         place = None
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             place = await self._place([event["topFrame"]] if "topFrame" in event else [])
         clause = f"the app is paused {reasons.get(event['kind'], 'in a debugger')}{f' ({place})' if place else ''}"
         return Interrupted(clause, "Resume it in the debugger.")
@@ -215,7 +216,7 @@ class Connection:
         try:
             await self.vm.call("getVM", timeout=1)
         except MarionetteError:
-            return self.exited()
+            return Exited()
         return WasRestarted()
 
     async def _next_change(self, timeout: float) -> None:

@@ -18,24 +18,36 @@ from marionette_mcp.facts import (
     Refusal,
     Screen,
     Source,
+    Stub,
     Unsettled,
     Widget,
 )
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.text import Json
 
-VERSION = 2
+
+class Journal(Struct, frozen=True):
+    """A call's part of the app's journal: the entries from `first` on, and notable ones that the caller has missed."""
+
+    id: str = ""
+    first: int = 0
+    last: int = 0
+    entries: tuple[Json, ...] = ()
+    # The stubs that have matched nothing.
+    unused: tuple[Stub, ...] = ()
+
+    def of_kind(self, kind: str) -> list[Json]:
+        return [entry for entry in self.entries if entry["kind"] == kind]
 
 
 class Reply(Struct, frozen=True, kw_only=True, rename="camel"):
-    """What every reply has. Times are in ms, on the app's clock."""
+    """What every reply has."""
 
-    started: int
-    now: int
+    # The app's time of day in ms as it took the call. Only `dart:io`'s record of requests goes by that.
+    wall_clock: int = 0
     last_ref: int = 0
-    # When the app last sent an error or a log line.
-    last_posted: int = 0
-    # The passwords that stand in its fields.
+    journal: Journal = Journal()
+    # The passwords that have stood in its fields.
     secrets: tuple[str, ...] = ()
     notes: tuple[Note, ...] = ()
     refusal: Refusal | None = None
@@ -100,9 +112,6 @@ class State(Reply, frozen=True, kw_only=True):
     # The target's own element, and the file that creates it.
     context: str | None = None
     file: str | None = None
-    # The first release's package gives only a `State`, and its class.
-    object: str | None = None
-    state_type: str | None = field(default=None, name="type")
 
 
 class DisplayState(Reply, frozen=True, kw_only=True, rename=None):

@@ -61,7 +61,7 @@ class Published:
         else:
             async with self._turn:
                 reply = await self._act(operation, args)
-        return reply | {"started": started, "now": int(time.time() * 1000)}
+        return reply | {"wallClock": started}
 
     async def _act(self, operation: str, args: Json) -> Json:
         extension, names = _ACTIONS[operation]

@@ -1,8 +1,8 @@
 """The app's hottest functions, from the VM's own samples."""
 
 import collections
-import contextlib
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.facts import Cost, Source
 from marionette_mcp.flutter.project import OUR_FOLDER, path_of
@@ -24,7 +24,7 @@ class Sampling:
         self._was_on = True
 
     async def start(self) -> None:
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             flags = (await self._vm.call("getFlagList"))["flags"]
             self._was_on = {flag["name"]: flag.get("valueAsString") for flag in flags}.get("profiler") == "true"
             await self._vm.call("setFlag", {"name": "profiler", "value": "true"})
@@ -32,7 +32,7 @@ class Sampling:
 
     async def hottest(self) -> tuple[Cost, ...] | None:
         """Each sample counts for the innermost of the app's functions in it, so with the library code that it calls."""
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             if self._began is not None:
                 span = {"timeOriginMicros": self._began, "timeExtentMicros": 1 << 40}
                 return await self._costs(await self._connection.call("getCpuSamples", span, 30))

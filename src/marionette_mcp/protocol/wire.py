@@ -11,14 +11,15 @@ import os
 import time
 from typing import Protocol
 
-from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unreachable, Unsupported
-from marionette_mcp.protocol import first_release
+from marionette_mcp.errors import InputSent, MarionetteError, OutcomeUnknown, Unreachable
 from marionette_mcp.protocol.connection import SILENCE, Connection, Interrupted
-from marionette_mcp.protocol.messages import VERSION
 from marionette_mcp.text import Json
 
-CALL = "ext.marionette.call"
-LEASE = "ext.marionette.lease"
+# The number changes with the shape of replies, so that today's code can serve beside an older copy of the package.
+PREFIX = "ext.marionette.v3"
+CALL = f"{PREFIX}.call"
+LEASE = f"{PREFIX}.lease"
+OLDER_CALL = "ext.marionette.call"
 RENEWAL = 0.5
 # On top of a request's own timeout: another client's gesture before it, its own, and the settling.
 OVERRUN = 150.0
@@ -47,29 +48,20 @@ class Wire:
     limits: str | None = None
 
     def __init__(self, connection: Connection, *, events_are_late: bool, longest_call: float | None) -> None:
-        self.version = 1
         self._connection = connection
         self._events_are_late, self._longest_call = events_are_late, longest_call
-        self.operations: list[str] = []
         self._ids = (f"{prefix}.{n}" for prefix in [os.urandom(4).hex()] for n in itertools.count())
         self._acting: dict[str, bool] = {}
-        # The app's clock less ours, in ms. Taken as a reply arrives it is too low, so leases end early, not late.
+        # The app's monotonic clock less ours, in ms. It is taken as a reply arrives, so leases end early, not late.
         self._skew: float | None = None
         connection.listeners.append(self._on_event)
 
-    async def greet(self) -> None:
-        self.operations = ["hello"]
-        hello = await self.request("hello", {}, acts=False)
-        self.operations, self.version = hello["operations"], hello.get("protocol", 1)
+    async def greet(self) -> Json:
+        """For each isolate."""
+        self._skew = None
+        return await self.request("hello", {}, acts=False)
 
     async def request(self, operation: str, args: Json, *, acts: bool) -> Json:
-        lacked = first_release.lacks(operation, args) if self.version == 1 else None
-        if operation not in self.operations or lacked:
-            wanted = lacked or operation
-            raise Unsupported(
-                f"The marionette_flutter in this app is too old for {wanted}. "
-                "Run `marionette init` in the project to update it, and restart the app."
-            )
         try:
             await self._connection.check()
         except Interrupted as cause:
@@ -79,7 +71,7 @@ class Wire:
         timeout = args.get("timeout", 0)
         # A wait sends no input, so it is safe to sit out a busy app, whose work may be just what is waited for.
         patience = timeout if operation == "wait_for" else 0
-        request = {**args, "op": operation, "id": name, "lease": self._lease(patience), "protocol": VERSION}
+        request = {**args, "op": operation, "id": name, "lease": self._lease(patience)}
         answer, began = self._send(request), time.monotonic()
         try:
             await self._hold(answer, name, began, timeout + OVERRUN, patience)
@@ -89,7 +81,7 @@ class Wire:
         except Interrupted as cause:
             is_sure = not acts or await self._has_heard_all()
             if self._acting[name]:
-                raise OutcomeUnknown(
+                raise InputSent(
                     f"The input was sent, but then {cause.clause}, so its effect is not known. {cause.advice}"
                 ) from None
             if not is_sure:
@@ -101,7 +93,7 @@ class Wire:
                 self._connection.send(LEASE, {"id": name, "until": "0"})
         reply = answer.result()
         self._set_clock(reply)
-        return reply if self.version > 1 else first_release.upgrade(reply, self._connection.project)
+        return reply
 
     def _send(self, request: Json) -> asyncio.Future[Json]:
         limit = {"answerWithin": int(self._longest_call * 1000)} if self._longest_call else {}
@@ -139,10 +131,10 @@ class Wire:
                 renewal.cancel()
 
     def _lease(self, patience: float) -> int | None:
-        return None if self._skew is None else int((time.time() + patience + SILENCE) * 1000 + self._skew)
+        return None if self._skew is None else int((time.monotonic() + patience + SILENCE) * 1000 + self._skew)
 
     def _set_clock(self, reply: Json) -> None:
-        self._skew = reply["now"] - time.time() * 1000
+        self._skew = reply["now"] - time.monotonic() * 1000
 
     def _on_event(self, stream: str, event: Json) -> None:
         if event.get("extensionKind") == "marionette.acting" and event["extensionData"].get("id") in self._acting:

@@ -24,6 +24,8 @@ _OPTIONS = {
     "target": "the app's entry point",
     "flavor": "the build flavor",
     "model": "the phone to run as, such as iphone",
+    "define_file": "a file for --dart-define-from-file",
+    "state": "a file from save_state, which each test starts from",
     "artifacts": "the folder for the screenshots of failed tests; by default, build/marionette in the project",
 }
 
@@ -31,7 +33,7 @@ _OPTIONS = {
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("marionette")
     for name, help in _OPTIONS.items():
-        group.addoption(f"--marionette-{name}", help=help)
+        group.addoption(f"--marionette-{name.replace('_', '-')}", help=help)
         parser.addini(f"marionette_{name}", help)
     parser.addini("marionette_defines", "NAME=VALUE for --dart-define, one to a line", "linelist")
     parser.addini("marionette_flows", "patterns of the flow files to collect, from pytest's root", "args")

@@ -1,6 +1,5 @@
 """The apps of one pytest process."""
 
-import contextlib
 import re
 import zlib
 from collections.abc import Sequence
@@ -9,12 +8,14 @@ from pathlib import Path
 import pytest
 
 from marionette_mcp import files
-from marionette_mcp.app.steps import Call
 from marionette_mcp.blocking import App, launch
 from marionette_mcp.blocking.loop import wait
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.flutter.project import require_root, root_above
 from marionette_mcp.results import Effects
+from marionette_mcp.steps.step import Step
+from marionette_mcp.text import Json
 
 
 class Launcher:
@@ -27,30 +28,31 @@ class Launcher:
         # What came of the latest launch or restart.
         self.started = Effects()
 
-    def fresh(self, test: Path, before: Sequence[Call] = ()) -> App:
-        """The app with empty storage, and with `before` in force."""
+    def fresh(self, test: Path, before: Sequence[Step] = (), state: Path | None = None, seed: int | None = None) -> App:
+        """The app with `before` in force, and its storage empty or as in a state."""
         __tracebackhide__ = True
         try:
             root = require_root(self._path("project") or root_above(test.parent) or self._config.rootpath)
             if model := self._option("model"):
-                before = [Call.parse(1, {"set_display": {"model": model}}), *before]
-            return self._restarted(root, before) or self._launched(root, before)
+                before = [Step.parse(1, {"set_display": {"model": model}}), *before]
+            start: Json = {"state": state or self._path("state"), "seed": seed}
+            return self._restarted(root, before, start) or self._launched(root, before, start)
         except MarionetteError as error:
             problem = str(error)
         pytest.fail(problem, pytrace=False)
 
-    def _restarted(self, root: Path, before: Sequence[Call]) -> App | None:
+    def _restarted(self, root: Path, before: Sequence[Step], start: Json) -> App | None:
         """None if there is no app, or if the last test has left it beyond a restart."""
         if app := self._apps.get(root):
             try:
                 app.get_logs()  # The last test's lines are not this one's.
-                self.started = wait(app.aio.start_afresh(before))
+                self.started = wait(app.aio.start_afresh(before, **start))
             except MarionetteError:
                 self._apps.pop(root).close()
                 return None
         return app
 
-    def _launched(self, root: Path, before: Sequence[Call]) -> App:
+    def _launched(self, root: Path, before: Sequence[Step], start: Json) -> App:
         if root in self._failures:  # A build that failed would fail again, as slowly.
             raise MarionetteError(self._failures[root])
         defines = self._config.getini("marionette_defines")
@@ -58,10 +60,17 @@ class Launcher:
             raise BadInput("marionette_defines takes NAME=VALUE, one to a line.")
         device, target, flavor = map(self._option, ("device", "target", "flavor"))
         values = dict(pair.split("=", 1) for pair in defines)
-        steps = [call.as_step() for call in before] or None
+        steps = [step.as_json() for step in before] or None
         try:
             app = self._apps[root] = launch(
-                root, device=device or "", target=target, flavor=flavor, defines=values, before=steps
+                root,
+                device=device or "",
+                target=target,
+                flavor=flavor,
+                defines=values,
+                define_file=self._path("define_file"),
+                before=steps,
+                **start,
             )
         except MarionetteError as error:
             if error.code == "did_not_start":
@@ -81,7 +90,7 @@ class Launcher:
         folder = self._path("artifacts") or (app.project.root or self._config.rootpath) / "build/marionette"
         words = re.sub(r"[^\w-]+", "_", test, flags=re.ASCII)[-100:]
         path = folder / f"{words}-{zlib.crc32(test.encode()):08x}.png"
-        with contextlib.suppress(MarionetteError):
+        with swallowing(MarionetteError):
             files.write(path, app.take_screenshots().images[0].png)
             sections.append(("Marionette screenshot", str(path)))
         return sections

@@ -10,6 +10,7 @@ from marionette_mcp.render.refusals import asked_for
 from marionette_mcp.render.screens import at, brief, differences, held, listing, short
 from marionette_mcp.results import (
     ActionResult,
+    ClockSet,
     Compared,
     Connected,
     Disconnected,
@@ -133,8 +134,6 @@ _HEADLINES: dict[str, Callable[[Done, ActionResult], str]] = {
 @functools.singledispatch
 def headline(result: ActionResult) -> str:
     done = result.done
-    if done.sentence is not None:
-        return one_line(done.sentence)
     if done.outcome == "unconfirmed":
         return f"Sent {result.tool} to the app's package, which cannot confirm where it landed."
     if done.outcome in _UNPROVEN:
@@ -192,10 +191,18 @@ def _stubbed(result: Stubbed) -> str:
             "Sent the event." if result.heard else "Nothing listens yet. The event is sent when something does."
         )
     elif result.stubs and result.stubs[0].recorded:
-        parts.append(f"Stubbed {count(len(result.stubs), 'recorded response')}. Other requests go to the real server.")
+        others = "fail" if result.stubs[0].strict else "go to the real server"
+        parts.append(f"Stubbed {count(len(result.stubs), 'recorded response')}. Other requests {others}.")
     elif result.stubs:
         parts.append(f"Stubbed: {result.stubs[0]} {phone.answer_of(result.stubs[0])}.")
     return " ".join(parts)
+
+
+@headline.register
+def _clock_set(result: ClockSet) -> str:
+    zone = f" in {result.zone}" if result.zone else ""
+    fired = "" if result.fired is None else f" {count(result.fired, 'timer')} fired."
+    return f"The app's clock runs on from {result.time}{zone}.{fired}"
 
 
 @headline.register
@@ -220,8 +227,6 @@ def _display(display: Display) -> str:
 
 @describe.register
 def _unsettled(unsettled: Unsettled) -> str:
-    if unsettled.sentence:
-        return one_line(unsettled.sentence)
     changing = f"{brief(unsettled.entry) if unsettled.entry else 'the layout'} keeps changing"
     why = {"route": "a route is still in transition", "list": "a list is still scrolling"}.get(
         unsettled.cause, changing

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from marionette_mcp.errors import MarionetteError
+from marionette_mcp.errors import InputSent, MarionetteError
 from marionette_mcp.facts import Icon, Screen
 from marionette_mcp.render import actions, effects, explaining, steps
 from marionette_mcp.results import (
@@ -25,6 +25,7 @@ from marionette_mcp.results import (
     Restarted,
     Result,
     SavedFlow,
+    SavedState,
     Screenshots,
     StepsResult,
 )
@@ -48,7 +49,7 @@ def _screen(screen: Screen | None) -> Json | None:
 
 def _caused(result: Effects) -> Json:
     return {"errors": effects.folded(result.errors), "requests": [*map(str, result.requests)]} | _given(
-        calls=plain(result.calls)
+        calls=plain(result.calls), exits=plain(result.exits)
     )
 
 
@@ -98,7 +99,7 @@ def _screenshots(result: Screenshots) -> Json:
         | _given(scale=image.scale, path=image.path and str(image.path))
         for image in result.images
     ]
-    subject = result.subject and (result.subject.sentence or actions.aimed_at(result.subject))
+    subject = result.subject and (actions.aimed_at(result.subject))
     return {"images": images, **_given(of=subject, notes=[*map(str, result.notes)])}
 
 
@@ -164,7 +165,13 @@ def _saved(result: SavedFlow) -> Json:
     return {"path": str(result.path), "variables": result.variables} | _given(har=result.har and str(result.har))
 
 
+@of.register
+def _saved_state(result: SavedState) -> Json:
+    fields: Json = plain(result)
+    return fields
+
+
 def of_error(error: MarionetteError) -> Json:
     facts = _given(target=plain(error.target), candidates=plain(error.candidates)) if isinstance(error, Refused) else {}
-    facts |= _given(sent=isinstance(error, Refused) and error.refusal.sent)
+    facts |= _given(sent=error.refusal.sent if isinstance(error, Refused) else isinstance(error, InputSent))
     return {"exit_code": error.exit_code, "code": error.code, **facts}

@@ -53,13 +53,14 @@ def _note(note: Note) -> str:
         return f"{one_line(note.name)} is drawn by the platform, so the picture may be blank there."
     if note.kind in phone.NOTES:
         return phone.note(note)
-    return one_line(note.sentence or note.kind)
+    return one_line(note.kind)
 
 
 def caused(effects: Effects) -> list[str]:
     serious = [line for line in effects.logs if line.level in ("warning", "error")]
     return [
         *_capped(_requests_in_brief(effects.requests), MOST_LINES, "get_network"),
+        *phone.exits(effects.exits),
         *phone.calls(effects.calls),
         *phone.unused(effects.unused),
         *_routine([line for line in effects.logs if line.level in ("debug", "info")]),

@@ -5,7 +5,7 @@ from marionette_mcp.render import phone
 from marionette_mcp.render.actions import aimed_at
 from marionette_mcp.render.effects import caused
 from marionette_mcp.render.screens import MOST_CHARACTERS, brief, line, listing, short
-from marionette_mcp.results import Actions, Audit, Inspection, Listing, SavedFlow, Screenshots
+from marionette_mcp.results import Actions, Audit, Inspection, Listing, SavedFlow, SavedState, Screenshots
 from marionette_mcp.text import bare, count, cut, one_line, quote
 
 MOST_FINDINGS = 60
@@ -23,7 +23,7 @@ def _screenshots(result: Screenshots) -> str:
     for image in result.images:
         caption = "{}×{}".format(*image.size)
         if subject := result.subject:
-            name = one_line(subject.sentence or aimed_at(subject))
+            name = one_line(aimed_at(subject))
             caption += " of {}, from ({:.0f}, {:.0f})".format(name, *image.origin)
         if image.scale is None:
             caption += ", in the device's pixels rather than tap coordinates."
@@ -36,8 +36,6 @@ def _screenshots(result: Screenshots) -> str:
 
 
 def semantics(result: Inspection) -> list[str]:
-    if result.gestures is None:  # The first release's package has worded them.
-        return list(result.semantics)
     entry = result.entry
     names = {name: getattr(entry, name) for name in ("text", "label", "value", "hint", "tooltip", "identifier")}
     return [
@@ -65,8 +63,6 @@ def _inspection(result: Inspection) -> str:
 
 
 def fault(finding: Finding) -> str:
-    if finding.sentence is not None:
-        return finding.sentence
     if finding.kind == "overflow":
         too = "narrow" if finding.axis == "horizontal" else "short"
         return f"{finding.widget} is {finding.amount:.0f} px too {too} for its children"
@@ -121,3 +117,11 @@ def _saved(result: SavedFlow) -> str:
         lines.append(f"Step {number} may not last: it names an id or a time that is made anew in each run.")
     steps = [f"{n}. {step}{' (left out)' * (n in result.skipped)}" for n, step in enumerate(result.recorded, 1)]
     return "\n".join([*lines, *phone.unused(result.unused), *map(str, result.notes), *steps[-MOST_FINDINGS:]])
+
+
+@describe.register
+def _saved_state(result: SavedState) -> str:
+    return (
+        f"Saved {count(result.files, 'file')} ({result.size:,} bytes) to {result.path}. It holds the app's secrets, "
+        "such as its tokens, so keep it out of version control. Pass it to launch as state."
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from marionette_mcp.facts import LogLine, Note, PlatformCall, Request, Stub, describe
+from marionette_mcp.facts import Exit, LogLine, Note, PlatformCall, Request, Stub, describe
 from marionette_mcp.text import bare, count, cut, one_line, quote
 
 MOST_LINES = 8
@@ -15,10 +15,16 @@ _LEFT = {
 NOTES = {
     "own_binding": "The app makes a binding of its own, so it was started without ours: no plugin is simulated or can "
     "be stubbed.",
-    "shim_failed": "{name} is not simulated: our code for it does not fit this version of the package.",
+    "adapter_failed": "{name} is not simulated: our code for it does not fit this version of the package.",
     "no_phone": "No plugin is simulated, because our code does not compile with this Flutter: {message}",
-    "old_copy": "The app's marionette_flutter is too old to know that the keyboard covers a target. Run "
-    "`marionette init`.",
+    "no_seam": "The app runs without the seam: it sees this machine, and its clock, its workers, its sockets and its "
+    "files are out of our reach. explore, set_clock and recorded flows will refuse to run. The cause: {message}",
+    "no_seed": "Random() could not be seeded in this app, so it differs from run to run.",
+    "unsealed": "This covers HTTP in the isolate that draws. Only in a headless launch does it cover workers and raw "
+    "sockets.",
+    "older_copy": "The app's marionette_flutter is older than this server, so today's code was loaded beside it, "
+    "without the app's MarionetteConfiguration. Run `marionette init` to update it.",
+    "left_out": "Entries of the HAR file that were left out as {reason}: {message}.",
     "frozen_window": "The real window stands still until reset. Screenshots are current.",
     "host_font": "Text is in this machine's font, so its size may differ from a phone's.",
     "no_ios_font": "Roboto stands in for iOS's font, which is a few percent wider.",
@@ -27,7 +33,7 @@ NOTES = {
 
 
 def note(note: Note) -> str:
-    return NOTES[note.kind].format(name=bare(note.name), message=one_line(note.message))
+    return NOTES[note.kind].format(name=bare(note.name), reason=note.name, message=one_line(note.message))
 
 
 def _name(channel: str | None, method: str | None) -> str:
@@ -40,6 +46,11 @@ def _name(channel: str | None, method: str | None) -> str:
 def _call(call: PlatformCall) -> str:
     if call.did:
         return _LEFT[call.did].format(quote(cut(call.text or "", 300)))
+    if call.outcome == "failed":
+        failure = quote(cut(call.text or "", 300))
+        return (
+            f"Our simulation of {_name(call.channel, call.method)} failed with {failure}. Answer it with stub_plugin."
+        )
     if call.outcome != "unanswered":
         return f"{_name(call.channel, call.method)} ({call.outcome})"
     place = f" ({one_line(call.file)}:{call.line})" if call.file else ""
@@ -50,7 +61,8 @@ def _call(call: PlatformCall) -> str:
 def calls(made: Iterable[PlatformCall]) -> list[str]:
     made = list(made)
     # The folders are the same all along, and `launch` has said that they are simulated.
-    simulated = (c for c in made if c.outcome == "simulated" and not c.did and c.plugin != "path_provider")
+    told = {(call.channel, call.method) for call in made if call.did or call.plugin == "path_provider"}
+    simulated = (call for call in made if call.outcome == "simulated" and (call.channel, call.method) not in told)
     methods: dict[str, list[str]] = {}
     for call in simulated:
         methods.setdefault(bare(call.plugin or ""), []).extend([bare(call.method)] if call.method else [])
@@ -58,6 +70,31 @@ def calls(made: Iterable[PlatformCall]) -> list[str]:
     others = list(dict.fromkeys(str(call) for call in made if call.outcome != "simulated" or call.did))
     more = [f"… and {len(others) - MOST_LINES} more."] if len(others) > MOST_LINES else []
     return [*([f"Simulated: {', '.join(plugins)}."] if plugins else []), *others[:MOST_LINES], *more]
+
+
+_EXITS = {
+    "request": ("made the request {}", "the request {}"),
+    "message": ("sent a message on {}", "a message on {}"),
+    "socket": ("opened a socket to {}", "a socket to {}"),
+    "process": ("ran {}", "running {}"),
+    "file": ("changed {}, outside its own folders", "a change to {}"),
+}
+_BLOCKED = {"held": "Held back", "unrecorded": "No response was recorded, so this failed"}
+
+
+@describe.register
+def _exit(it: Exit) -> str:
+    done, attempt = (words.format(quote(cut(it.target, 200))) for words in _EXITS[it.kind])
+    return (
+        f"{_BLOCKED.get(it.blocked, f'Failed as {it.blocked} (stub)')}: {attempt}."
+        if it.blocked
+        else f"The app {done}."
+    )
+
+
+def exits(made: Iterable[Exit]) -> list[str]:
+    lines = list(dict.fromkeys(map(str, made)))
+    return lines if len(lines) <= MOST_LINES else [*lines[:MOST_LINES], f"… and {len(lines) - MOST_LINES} more."]
 
 
 @describe.register
@@ -70,9 +107,12 @@ def _stub(stub: Stub) -> str:
 def answer_of(stub: Stub) -> str:
     if stub.url is None:
         return f"throws {bare(stub.error)}" if stub.error else "is answered"
+    if stub.pass_through:
+        return "goes to the real server"
     delay = f" after {stub.delay} ms" if stub.delay else ""
     times = f", {count(stub.times, 'time')}" if stub.times else ""
-    return f"{f'fails ({stub.fail})' if stub.fail else f'→ {stub.status}'}{delay}{times}"
+    answer = "is accepted" if stub.url.startswith("ws") else f"→ {stub.status}"
+    return f"{f'fails ({stub.fail})' if stub.fail else answer}{delay}{times}"
 
 
 def unused(stubs: Iterable[Stub]) -> list[str]:

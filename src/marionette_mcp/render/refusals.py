@@ -55,7 +55,7 @@ _OBSTACLES: dict[str, Callable[[Obstacle], str]] = {
 def _obstacle(obstacle: Obstacle) -> str:
     if obstacle.kind == "no_receiver":
         return "nothing there takes a tap"
-    return one_line(obstacle.sentence or f"it is {_OBSTACLES[obstacle.kind](obstacle)}")
+    return one_line(f"it is {_OBSTACLES[obstacle.kind](obstacle)}")
 
 
 def _obstructed(refusal: Refusal) -> str:
@@ -201,12 +201,9 @@ def _searched(refusal: Refusal) -> str:
 
 @describe.register
 def _refusal(refusal: Refusal) -> str:
-    if refusal.sentence is not None:
-        why = one_line(refusal.sentence)
-    else:
-        # A package that is newer than this server may have reasons that it does not know.
-        why = _searched(refusal) + REASONS.get(refusal.reason, lambda r: f"{r.code} ({r.reason}).")(refusal)
-        why += f" The first {len(refusal.candidates)}:" if 0 < len(refusal.candidates) < refusal.count else ""
+    why = _searched(refusal) + REASONS[refusal.reason](refusal)
+    if 0 < len(refusal.candidates) < refusal.count:
+        why += f" The first {len(refusal.candidates)}:"
     is_published = refusal.reason.startswith("published")  # Its entries have no refs to tell them apart.
     return "\n".join([why, *(line(entry, bounds=is_published) for entry in refusal.candidates)])
 

@@ -9,13 +9,14 @@ from typing import Any, Literal, Protocol, TypeVar, cast, get_args
 from msgspec import Struct
 
 from marionette_mcp.errors import BadInput
+from marionette_mcp.phone.changes import Change
 from marionette_mcp.text import Json, suggest
 from marionette_mcp.tools.params import Param
 
 _Method = TypeVar("_Method", bound=Callable[..., Coroutine[Any, Any, Any]])
 
 
-class Step(Struct, frozen=True):
+class InFlow(Struct, frozen=True):
     """How a tool stands in a flow."""
 
     # The argument that a step's bare text is for.
@@ -27,7 +28,7 @@ class Step(Struct, frozen=True):
     # Why an exported test cannot do it.
     unexported: str | None = None
     # For a step that can be in force before `main`: its arguments as a change to the phone's set-up.
-    sets_up: Callable[[Json], Json] | None = None
+    sets_up: Callable[[Json], Change] | None = None
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Tool:
     rule: Callable[[Json], None] | None
     # How a refusal begins. It may name arguments in braces.
     failure: str
-    step: Step | None
+    step: InFlow | None
     # Whether `run_steps` refuses it.
     stands_alone: bool
     # Its description on the command line, where each call is a process of its own.
@@ -117,7 +118,7 @@ def tool(
     effect: Literal["reads", "acts", "destroys"] = "acts",
     rule: Callable[[Json], None] | None = None,
     failure: str = "Not done",
-    step: Step | None = None,
+    step: InFlow | None = None,
     stands_alone: bool = False,
     in_shell: str | None = None,
     launches_with: Callable[[Json], list[Json]] | None = None,

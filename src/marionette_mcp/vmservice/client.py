@@ -10,6 +10,7 @@ from typing import Any, Self
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, InvalidURI, WebSocketException
 
+from marionette_mcp import debug
 from marionette_mcp.errors import MarionetteError, Unreachable
 from marionette_mcp.text import Json, cut
 from marionette_mcp.vmservice.uris import address, find_uri, socket_uri
@@ -104,6 +105,7 @@ class VmClient:
             self._pending[number] = (method, answer)
             request = {"jsonrpc": "2.0", "id": number, "method": method, "params": params or {}}
             self._outbox.put_nowait(json.dumps(request))
+            debug.log(f"vm > {number} {method}")
         return answer
 
     async def call(self, method: str, params: Json | None = None, timeout: float = 5) -> Json:
@@ -161,6 +163,7 @@ class VmClient:
         if answer is None or answer.done():
             return
         result = message.get("result")
+        debug.log(f"vm < {message['id']} {method}", message.get("error", {}).get("message"))
         if "error" in message:
             answer.set_exception(RpcError(method, message["error"]))
         elif not isinstance(result, dict):

@@ -1,8 +1,8 @@
 """Dart objects written out by their fields, which the VM reads without running any of the app's code."""
 
-import contextlib
 from collections.abc import Callable
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.text import HIDDEN, Json, cut, quote
 from marionette_mcp.vmservice.client import Collected, VmClient
 from marionette_mcp.vmservice.objects import text_of
@@ -50,7 +50,7 @@ class Fields:
 
     async def whole(self, ref: Json, count: int = MOST_ITEMS) -> Json:
         self._left -= 1
-        with contextlib.suppress(Collected):
+        with swallowing(Collected):
             return await self._vm.call("getObject", {"isolateId": self._isolate, "objectId": ref["id"], "count": count})
         return {}
 

@@ -1,11 +1,10 @@
 import '../src/service/service.dart';
-import 'phone.dart';
+import 'service.dart';
 
 /// Invoked by the server once it has loaded our code into a running app.
 @pragma('vm:entry-point')
 void install() {
   startService(null);
-  phone
-    ..isRunning = true
-    ..serve();
+  isRunning = true;
+  servePhone();
 }

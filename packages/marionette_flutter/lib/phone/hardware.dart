@@ -6,6 +6,8 @@ import 'package:flutter/widgets.dart';
 
 import '../src/protocol/json.dart';
 
+final hardware = Hardware();
+
 /// The parts of a model that are more than a view's metrics: its platform and
 /// its soft keyboard.
 class Hardware with WidgetsBindingObserver {

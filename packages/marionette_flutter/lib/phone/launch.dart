@@ -2,57 +2,75 @@
 library;
 
 import 'dart:async';
+import 'dart:convert';
 import 'dart:io';
 import 'dart:ui';
 
 import 'package:flutter/foundation.dart' show kReleaseMode;
-import 'package:flutter/services.dart';
 
-import '../src/acting/system.dart';
+import '../src/protocol/journal.dart';
 import '../src/protocol/json.dart';
-import '../src/service/app_logs.dart';
+import '../src/service/errors.dart';
 import '../src/service/service.dart';
 import 'binding.dart';
+import 'channels/channels.dart';
+import 'channels/plugin.dart';
+import 'conditions.dart';
 import 'fonts.dart';
-import 'messenger.dart';
+import 'hardware.dart';
+import 'isolate_setup.dart';
+import 'network/client.dart';
+import 'network/exchange.dart';
+import 'network/guest.dart';
 import 'phone.dart';
+import 'plugins/plugins.dart';
+import 'service.dart';
+import 'setup/setup.dart';
+import 'storage.dart';
+import 'timers.dart';
 
 /// A build that is started again without us, as from Xcode, runs as it is.
 const _patience = Duration(seconds: 45);
 
 /// Waits for the server's word, sets the phone up, and runs [main].
+///
+/// [client] is made by the entry point, and so shows whether that was relinked.
 Future<void> launch(
   Function main,
-  List<String> args,
-  Map<String, void Function()> shims,
-) async {
+  List<String> args, {
+  required Map<String, void Function()> adapters,
+  required Object Function() client,
+}) async {
   // Xcode keeps the entry point of the last `flutter run`, also for an archive.
   if (kReleaseMode) return _call(main, args);
   final word = Completer<Json?>();
-  phone
-    ..about['waiting'] = true
-    ..operations['start'] = (options) async {
-      phone.about['waiting'] = false;
-      await _prepare(options, shims);
+  hasSeam = journal.hasRequests = recordsRequests = client() is PhoneClient;
+  launchFacts['waiting'] = true;
+  phoneOperations
+    ..['prepare'] = _prepare
+    ..['next'] = _keepForNextStart
+    ..['start'] = (options) async {
+      launchFacts['waiting'] = false;
+      await _start(options, adapters);
       if (!word.isCompleted) word.complete(options);
       return {};
-    }
-    ..serve();
-  final options = await word.future.timeout(_patience, onTimeout: () => null);
-  phone.about['waiting'] = false;
+    };
+  servePhone();
+  // A headless app never starts without its guards.
+  final options = await (phoneFolder == null
+      ? word.future.timeout(_patience, onTimeout: () => null)
+      : word.future);
+  launchFacts['waiting'] = false;
   if (options == null) return _call(main, args);
   try {
-    await phone.backend.coverZone(() => _call(main, args));
+    await (hasSeam ? withPhoneTimers : coverZone)(() => _call(main, args));
   } catch (error, stack) {
-    if (phone.about['ranApp'] != true) {
-      phone.about['failure'] = {
-        'message': cut('$error', 2000),
-        'stack': cut('$stack', 6000),
-      };
+    if (!isRunning) {
+      launchFacts['failure'] = describeError(error, '$error', stack);
     }
     rethrow;
   } finally {
-    if (options['headless'] == true) _keepAlive();
+    _keepAlive();
   }
 }
 
@@ -63,57 +81,79 @@ Future<void> _call(Function main, List<String> args) async {
   if (result is Future<void>) await result;
 }
 
-Future<void> _prepare(Json options, Map<String, void Function()> shims) async {
-  final isHeadless = options['headless'] == true;
-  HttpClient.enableTimelineLogging = true;
-  phone.backend.coverNewClients();
-  if (isHeadless) _keepAlive();
-  if (options['binding'] == true) {
-    PhoneBinding(
-      (real) => PhoneMessenger(
-        real,
-        phone.channels,
-        phone.journal,
-        phone.hardware.onTextInput,
-        simulates: isHeadless,
-      ),
-      phone.hardware,
-      () => _onRunApp(options),
-    );
-    phone.about['binding'] = true;
-    phone.hardware.watch(seesTextInput: true);
-    if (isHeadless) {
-      final resumed = const StringCodec().encodeMessage(
-        '${AppLifecycleState.resumed}',
-      );
-      await deliver(SystemChannels.lifecycle.name, resumed);
-    }
-  }
-  await phone.change(options['setup']! as Json);
-  if (options['fonts'] case final String folder) {
-    phone.about['fonts'] = await loadSystemFonts(
-      folder,
-      except: options['ownFonts']! as List,
-    );
-  }
-  // With no binding of ours they would lead nowhere, but they still keep the
-  // host's plugins from the developer's files.
-  for (final MapEntry(key: name, value: install) in shims.entries) {
-    try {
-      install();
-    } on Object {
-      ((phone.about['failedShims'] ??= <String>[]) as List<String>).add(name);
-    }
-  }
+File _nextStart(Json args) =>
+    File('${keptFolder(args['name']! as String)}/next.json');
+
+/// For a server that did not launch the app, and is about to restart it.
+Json _keepForNextStart(Json args) {
+  _nextStart(args)
+    ..createSync(recursive: true)
+    ..writeAsStringSync(jsonEncode(args['afresh']));
+  return {};
 }
 
-void _onRunApp(Json options) {
-  phone
-    ..about['ranApp'] = true
-    ..isRunning = true;
-  if (options['headless'] == true) _keepAlive();
-  // An app that has the package may yet start it, with its configuration.
-  if (options['serve'] == true && startService(null)) watchFlutterErrors();
+/// Takes up the set-up or, if the start is to be `afresh`, begins anew.
+Future<Json> _prepare(Json args) async {
+  final (name, next) = (args['name']! as String, _nextStart(args));
+  var afresh = args['afresh'] as Json?;
+  if (next.existsSync()) {
+    afresh ??= jsonDecode(next.readAsStringSync()) as Json;
+    next.deleteSync();
+  }
+  final kept = File('${keptFolder(name)}/setup.jsonl');
+  if (afresh?['keepsSetup'] == false && kept.existsSync()) kept.deleteSync();
+  openSetup(name);
+  if (afresh != null) {
+    if (phoneFolder != null) {
+      Storage(Directory(storageFolder)).wipe(state: afresh['state'] as String?);
+    }
+    for (final change in (afresh['changes']! as List).cast<Json>()) {
+      await changeSetup(change);
+    }
+  }
+  return phoneOperations['hello']!(args);
+}
+
+Future<void> _start(Json options, Map<String, void Function()> adapters) async {
+  final storage = Storage(Directory(storageFolder));
+  final host = PluginHost(
+    storage: storage,
+    appName: options['appName']! as String,
+    appVersion: options['appVersion']! as String,
+    sqliteLibrary: options['sqlite'] as String?,
+    emit: channels.emit,
+  );
+  PhoneBinding.isHeadless = phoneFolder != null;
+  PhoneBinding.onRunApp = () {
+    launchFacts['ranApp'] = isRunning = true;
+    _keepAlive();
+    // An app that has its own copy of the package may yet start that.
+    if (options['serve'] == true && startService(null)) watchFlutterErrors();
+  };
+  channels
+    ..plugins = [for (final make in allPlugins) make(host)]
+    ..simulates = phoneFolder != null;
+  _keepAlive();
+  if (!hasSeam) {
+    HttpClient.enableTimelineLogging = true;
+    coverNewClients();
+    if (options['binding'] == true) PhoneBinding();
+  }
+  await hardware.become(setup.display['model'] as Json? ?? {},
+      isRunning: false);
+  if (options['fonts'] case final String folder) {
+    launchFacts['fonts'] =
+        await loadSystemFonts(folder, except: options['ownFonts']! as List);
+  }
+  if (phoneFolder == null) return;
+  final seedRandom = hardware.hooks['seedRandom'] as void Function(int)?;
+  final inIsolate = IsolateSetup(adapters, seedRandom);
+  // The same seed at each restart would make ids that the storage has already.
+  final store = storage.store('phone');
+  final starts = store['starts'] = (store['starts'] as int? ?? 0) + 1;
+  if (hasSeam) inIsolate.enter(setup.seed * 1000003 + starts);
+  launchFacts['failedAdapters'] = inIsolate.registerPlugins();
+  launchFacts['plugins'] = [for (final plugin in channels.plugins) plugin.name];
 }
 
 ErrorCallback? _guard;
@@ -123,11 +163,9 @@ ErrorCallback? _guard;
 void _keepAlive() {
   final dispatcher = PlatformDispatcher.instance;
   final next = dispatcher.onError;
-  if (next != null && next == _guard) return;
+  if (phoneFolder == null || (next != null && next == _guard)) return;
   dispatcher.onError = _guard = (error, stack) {
-    if (next?.call(error, stack) != true) {
-      Zone.root.print('Unhandled Exception: $error\n$stack');
-    }
+    recordUncaught(error, stack, () => next?.call(error, stack));
     return true;
   };
 }

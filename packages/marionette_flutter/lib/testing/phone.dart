@@ -1,50 +1,89 @@
-import 'dart:convert';
 import 'dart:io';
 
 import 'package:flutter/foundation.dart';
 import 'package:flutter/widgets.dart';
 import 'package:flutter_test/flutter_test.dart';
 
-import '../phone/channels.dart';
-import '../phone/http/backend.dart';
-import '../phone/messages.dart';
-import '../phone/stubs.dart';
+import '../phone/channels/channels.dart';
+import '../phone/channels/messages.dart';
+import '../phone/channels/plugin.dart';
+import '../phone/network/exchange.dart';
+import '../phone/network/guest.dart';
+import '../phone/phone.dart';
+import '../phone/plugins/plugins.dart';
+import '../phone/setup/matching.dart';
+import '../phone/setup/setup.dart';
+import '../phone/storage.dart';
 import '../src/protocol/call.dart';
-import '../src/protocol/glob.dart';
+import '../src/protocol/journal.dart';
 import '../src/protocol/json.dart';
 
-/// A flow's stubs and display, on a test's own binding.
+/// What `export` knows of the app: its name and version, and our adapters for
+/// the packages that it has.
+typedef AppFacts = ({
+  String name,
+  String version,
+  List<void Function()> adapters
+});
+
+/// The phone on a test's own binding. On a device, the real plugins answer.
 class TestPhone {
-  TestPhone(this._tester) {
+  TestPhone(this._tester, AppFacts? app) {
     final messenger = _tester.binding.defaultBinaryMessenger;
     final overrides = HttpOverrides.current;
-    messenger.allMessagesHandler = (channel, mock, bytes) =>
-        (channel == 'flutter/assets'
-            ? null
-            : _channels.answer(PlatformMessage(channel, bytes))) ??
-        (mock ?? (bytes) => messenger.delegate.send(channel, bytes))(bytes);
-    _backend
-      ..coverNewClients()
-      ..onBody = (method, url, body) =>
-          _requests.add((method, url, utf8.decode(body, allowMalformed: true)));
+    final storage = Storage(Directory.systemTemp.createTempSync('marionette'));
+    setup = Setup();
+    requestLog = RequestLog();
+    channels = Channels()
+      ..simulates = _tester.binding is AutomatedTestWidgetsFlutterBinding;
+    final host = PluginHost(
+      storage: storage,
+      appName: app?.name ?? 'app',
+      appVersion: app?.version ?? '1.0.0',
+      emit: channels.emit,
+      isUnderTest: true,
+    );
+    channels.plugins = [for (final make in allPlugins) make(host)];
+    if (channels.simulates) app?.adapters.forEach((install) => install());
+    messenger.allMessagesHandler = (channel, mock, bytes) {
+      final real = mock ?? (bytes) => messenger.delegate.send(channel, bytes);
+      if (channel == 'flutter/assets') return real(bytes);
+      final message = PlatformMessage(channel, bytes);
+      if (channels.fromStub(message) case final reply?) {
+        return Future.value(reply);
+      }
+      // The test's own fakes come before our plugins.
+      return (mock == null ? channels.fromPlugin(message) : null) ??
+          real(bytes);
+    };
+    recordsRequests = true;
+    coverNewClients();
     addTearDown(() {
       messenger.allMessagesHandler = null;
       HttpOverrides.global = overrides;
+      storage.root.deleteSync(recursive: true);
       end();
       _resetDisplay();
     });
   }
 
   final WidgetTester _tester;
-  final _stubs = Stubs();
-  late final _backend = Backend(_stubs);
-  late final _channels = StubbedChannels(_stubs);
+  final _first = journal.last + 1;
 
-  /// Those that a stub took, and that no step has counted yet.
-  final _requests = <(String, Uri, String)>[];
+  /// The requests that a step has counted.
+  final _counted = <Exchange>{};
   Json _display = {};
 
-  R run<R>(R Function() main) => _backend.coverZone(main);
+  R run<R>(R Function() main) => coverZone(main);
+
+  /// A flow with recorded responses must have one for each request.
+  void requireRecorded() {
+    for (final entry in journal.since(_first)) {
+      if (entry['blocked'] == 'unrecorded') {
+        fail('No response was recorded for ${entry['target']}.');
+      }
+    }
+  }
 
   /// A test must not end with the platform overridden.
   void end() {
@@ -52,18 +91,11 @@ class TestPhone {
   }
 
   Future<void> change(Json change) async {
-    _stubs.change(change);
-    if (change['display'] case final Map<Object?, Object?> display) {
-      _show(display.cast());
-    }
-    if (change['emit']
-        case {'channel': final String channel} &&
-            final Map<Object?, Object?> event) {
-      final method = event['method'] as String?;
-      final isHeard = await _channels.emit(channel, method, event['event']);
-      if (!isHeard && change['plugins'] == null) {
-        fail('The app has no listener on $channel.');
-      }
+    if (change['display'] case final Json display) _show(display);
+    final outcome = await changeSetup(change);
+    if (outcome['heard'] == false && change['plugins'] == null) {
+      fail(
+          'The app has no listener on ${(change['emit']! as Json)['channel']}.');
     }
   }
 
@@ -74,7 +106,7 @@ class TestPhone {
 
   /// Before each frame. The app may have set `HttpOverrides` of its own.
   void follow() {
-    _backend.coverNewClients();
+    coverNewClients();
     if (_display case {'model': {'keyboard': final int height}}) {
       final (view, input) = (_tester.view, _tester.testTextInput);
       final inset = input.isRegistered && input.isVisible
@@ -85,19 +117,22 @@ class TestPhone {
   }
 
   Future<Json> waitForRequest(Call call) async {
-    bool fits((String, Uri, String) request) =>
-        (call.string('method') ?? request.$1) == request.$1 &&
-        matchesUrl(call.string('request')!, request.$2) &&
-        (call.args['body'] == null || _holds(request.$3, call.args['body']));
-    while (!_requests.any(fits)) {
+    final pattern = plainUrl(call.string('request')!);
+    Iterable<Exchange> made() =>
+        requestLog.exchanges.where((it) => !_counted.contains(it));
+    bool fits(Exchange it) =>
+        (call.string('method') ?? it.method) == it.method &&
+        matchesUrl(pattern, plainUrl('${it.url}')) &&
+        (call.args['body'] == null ||
+            matchesBody(call.args['body'], it.sent.text));
+    while (!made().any(fits)) {
       if (call.isOverdue) {
-        fail(
-          'No request to ${call.string('request')} fits. Stubs took ${_requests.map((r) => '${r.$1} ${r.$2}').toList()}.',
-        );
+        final others = [for (final it in made()) '${it.method} ${it.url}'];
+        fail('No request to $pattern fits. The app made $others.');
       }
       await call.sleep(const Duration(milliseconds: 50));
     }
-    _requests.removeAt(_requests.indexWhere(fits));
+    _counted.add(made().firstWhere(fits));
     return {};
   }
 
@@ -166,27 +201,3 @@ class TestPhone {
     }
   }
 }
-
-/// As the server's `wait_for` has it: the text, or fields of the JSON.
-bool _holds(String body, Object? wanted) {
-  if (wanted is String && matchesGlob(wanted, body)) return true;
-  try {
-    return _contains(
-      jsonDecode(body),
-      wanted is String ? jsonDecode(wanted) : wanted,
-    );
-  } on FormatException {
-    return false;
-  }
-}
-
-bool _contains(Object? value, Object? wanted) => switch ((value, wanted)) {
-      (final Map<Object?, Object?> value, final Map<Object?, Object?> wanted) =>
-        wanted.keys.every(
-          (key) => value.containsKey(key) && _contains(value[key], wanted[key]),
-        ),
-      (final List<Object?> value, final List<Object?> wanted) =>
-        value.length == wanted.length &&
-            wanted.indexed.every((item) => _contains(value[item.$1], item.$2)),
-      _ => value == wanted,
-    };

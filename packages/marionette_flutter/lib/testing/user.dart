@@ -16,6 +16,7 @@ import '../src/protocol/call.dart';
 import '../src/protocol/clock.dart';
 import '../src/protocol/json.dart';
 import '../src/protocol/refusal.dart';
+import '../src/service/errors.dart';
 import 'fonts.dart';
 import 'phone.dart';
 
@@ -45,7 +46,8 @@ class Refused extends TestFailure {
 /// It finds and acts by the very code that a replay of the flow does.
 class User {
   /// Unless [allowErrors], an exception or an overflow fails the test.
-  User(this.tester, {this.allowErrors = false});
+  User(this.tester, {this.allowErrors = false, AppFacts? app})
+      : _phone = TestPhone(tester, app);
 
   static const _frame = Duration(milliseconds: 16);
   static const _names = {'key', 'identifier', 'text', 'type', 'within', 'to'};
@@ -55,13 +57,19 @@ class User {
   final bool allowErrors;
   final _reader = 'test ${_calls++}';
   final _report = FlutterError.onError;
-  late final _phone = TestPhone(tester);
+  final TestPhone _phone;
   bool _ignoresOverflows = false, _hasStarted = false, _isWatching = false;
 
   /// Puts stubs or a display in force, before [start] or after it.
   Future<void> setUp(Json change) async {
     await _pumpUntil(_phone.change(change));
     if (_hasStarted) await perform('settle', {});
+  }
+
+  /// Lets [ms] pass on the test's clock.
+  Future<void> advance(int ms) async {
+    await tester.pump(Duration(milliseconds: ms));
+    await perform('settle', {});
   }
 
   /// Runs the app's [main], on a [screen] of that size if it has no real one.
@@ -131,14 +139,16 @@ class User {
       await tester.pump(const Duration(minutes: 1));
     }
     FlutterError.onError = _report;
-    _phone.end();
+    _phone
+      ..end()
+      ..requireRecorded();
   }
 
   void _onError(FlutterErrorDetails details) {
-    final isOverflow = '${details.exception}'.contains('overflowed by');
     // The test's own failure comes this way too.
     final isOurs = details.library == 'Flutter test framework';
-    if (isOurs || !(allowErrors || (isOverflow && _ignoresOverflows))) {
+    if (isOurs ||
+        !(allowErrors || (isOverflow(details) && _ignoresOverflows))) {
       _report!(details);
     }
   }

@@ -58,8 +58,10 @@ Future<Json> mark(Call call) async {
 }
 
 /// Reports on a marked action, or once more on one whose requests have ended.
-Future<Json> settleAgain(Call call) async {
-  if (Before._recent[call.string('mark')] case final before?) {
+Future<Json> settleAgain(Call call) => reportAgain(call, call.string('mark'));
+
+Future<Json> reportAgain(Call call, String? mark) async {
+  if (Before._recent[mark] case final before?) {
     return before.report(call, grace: Duration.zero);
   }
   final (screen: _, :snapshot, :unsettled) = await settle(call);

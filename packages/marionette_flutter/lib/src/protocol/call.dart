@@ -5,7 +5,8 @@ import 'clock.dart';
 import 'json.dart';
 import 'refusal.dart';
 
-int get nowMs => DateTime.now().millisecondsSinceEpoch;
+/// The time that leases go by. Unlike the time of day, it never steps back.
+int get nowMs => clock().inMilliseconds;
 
 /// One request from the server.
 ///

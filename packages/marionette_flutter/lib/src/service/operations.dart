@@ -1,3 +1,7 @@
+import 'dart:developer';
+
+import 'package:flutter/foundation.dart';
+
 import '../acting/actions.dart';
 import '../acting/report.dart';
 import '../acting/wait_for.dart';
@@ -10,17 +14,18 @@ import '../explain/survey.dart';
 import '../finding/selector.dart';
 import '../frames/frames.dart';
 import '../protocol/call.dart';
+import '../protocol/journal.dart';
 import '../protocol/json.dart';
 import '../rules/screen.dart';
 import 'recorded_requests.dart';
 
-/// It changes when the shape of replies does.
-const protocolVersion = 2;
+/// The number changes when the shape of replies does, so that today's code can
+/// serve beside an older copy.
+const extensionPrefix = 'ext.marionette.v3';
 
 typedef Operation = Future<Json> Function(Call call);
 
-/// Everything that the server can ask for. The handshake lists these names, so
-/// that a newer server knows what this copy can do.
+/// Everything that the server can ask for.
 final Map<String, Operation> operations = {
   ...actions,
   'mark': mark,
@@ -51,7 +56,11 @@ bool takesTurns(String operation, Call call) =>
 
 Future<Json> _hello(Call call) async {
   await Frames.learnAppZone();
-  return {'protocol': protocolVersion, 'operations': operations.keys.toList()};
+  return {
+    'journalId': journal.id,
+    'hasRequests': journal.hasRequests,
+    if (!kIsWeb) 'journalObject': Service.getObjectId(journal)
+  };
 }
 
 /// For what every reply carries, such as the passwords on screen.

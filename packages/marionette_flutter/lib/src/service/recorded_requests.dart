@@ -51,7 +51,7 @@ Future<Json> recordedRequests(Call call) async {
       ],
     };
   }
-  return {};
+  return {'isTrimmed': _isWanted};
 }
 
 /// A download from nearby comes as one run of microtasks, which no timer gets

@@ -12,15 +12,20 @@ import '../explain/profile.dart';
 import '../finding/durable.dart';
 import '../frames/frames.dart';
 import '../protocol/call.dart';
+import '../protocol/journal.dart';
 import '../protocol/json.dart';
 import '../protocol/refusal.dart';
 import '../rules/refs.dart';
 import '../rules/screen.dart';
-import 'app_logs.dart';
+import 'answers.dart';
+import 'errors.dart';
 import 'operations.dart';
 import 'passing.dart';
 
+const _mostSecrets = 64;
+
 bool? _serves;
+final _secrets = <String>{};
 final _running = <String, Call>{};
 final _awaited = <String, Future<ServiceExtensionResponse>>{};
 
@@ -37,7 +42,7 @@ bool startService(MarionetteConfiguration? configuration) {
     Screen.configuration = configuration;
     if (before != now) {
       before?.dispose();
-      now?.start(postLine);
+      now?.start(recordLine);
     }
   }
   return _serves ??= _register();
@@ -47,8 +52,8 @@ bool _register() {
   try {
     // In the root zone, a failure of ours cannot reach the app's reporter.
     Zone.root.run(() {
-      registerExtension('ext.marionette.lease', _renew);
-      registerExtension('ext.marionette.call', _serve);
+      registerExtension('$extensionPrefix.lease', _renew);
+      registerExtension('$extensionPrefix.call', _serve);
     });
   } on ArgumentError {
     return false; // Another copy, the app's or the server's, came first.
@@ -89,18 +94,17 @@ Future<ServiceExtensionResponse> _serve(
 Future<ServiceExtensionResponse> _answer(Call call) async {
   final name = call.string('op') ?? '';
   final operation = operations[name];
-  if (operation == null || call.args['protocol'] == null) {
+  if (operation == null) {
     return ServiceExtensionResponse.error(
       ServiceExtensionResponse.extensionError,
-      "the app's marionette_flutter is newer than this server. "
-      'Upgrade the server.',
+      'there is no operation $name.',
     );
   }
   _running[call.id] = call;
   Refs.last = max(Refs.last, call.number('lastRef')?.toInt() ?? 0);
   final forced = Frames.forced;
   final turn = Completer<void>();
-  var started = nowMs;
+  var (first, wallClock) = (journal.last + 1, DateTime.now());
   var passed = const <Json>[];
   Json reply;
   try {
@@ -111,7 +115,8 @@ Future<ServiceExtensionResponse> _answer(Call call) async {
     }
     // A service call can arrive in the middle of a frame.
     await call.sleep();
-    started = nowMs;
+    first = _firstOf(call);
+    wallClock = DateTime.now();
     watchFlutterErrors();
     watchAsyncErrors();
     if (isAction(name) || name == 'list' || name == 'wait_for') {
@@ -119,24 +124,28 @@ Future<ServiceExtensionResponse> _answer(Call call) async {
     }
     if (isAction(name) || name == 'profile') Passing.stop();
     reply = await operation(call..begin());
+    turn.complete();
+    if (isAction(name) || name == 'wait_for') {
+      reply = await withAnswers(call, reply, first);
+    }
   } on Refusal catch (refusal) {
     reply = {'refusal': refusal.toJson()};
   } catch (error, stack) {
     reply = {'crashed': cut('$error\n$stack', 2000)};
   } finally {
     _running.remove(call.id);
-    turn.complete();
+    if (!turn.isCompleted) turn.complete();
   }
   if (isAction(name) && !isProfiling) Passing.watch(Reader.of(call));
   final envelope = compact({
     ...reply,
     if (reply['selector'] case final Json saved) 'fleeting': isFleeting(saved),
     'committed': call.committed,
-    'started': started,
+    'wallClock': wallClock.millisecondsSinceEpoch,
     'now': nowMs,
     'lastRef': Refs.last,
-    'lastPosted': lastPosted,
-    'secrets': Screen.secrets,
+    'journal': journal.part(first: first, told: _toldIn(call)),
+    'secrets': _knownSecrets(),
     'notes': [
       ...passed,
       ...?reply['notes'] as List<Json>?,
@@ -146,4 +155,26 @@ Future<ServiceExtensionResponse> _answer(Call call) async {
     ],
   });
   return ServiceExtensionResponse.result(jsonEncode(envelope));
+}
+
+/// Where the call's part of the journal begins. One that reports on something
+/// earlier says where that began, which may be before a restart.
+int _firstOf(Call call) => switch (call.args['since']) {
+      [final String id, final int first] => id == journal.id ? first : 0,
+      _ => journal.last + 1,
+    };
+
+/// The last entry of the journal that the caller has been told of.
+int _toldIn(Call call) =>
+    call.string('journal') == journal.id ? call.number('told')!.toInt() : 0;
+
+/// The app remembers passwords, since each command of a shell starts afresh.
+List<String> _knownSecrets() {
+  _secrets
+    ..removeAll(Screen.secrets)
+    ..addAll(Screen.secrets);
+  while (_secrets.length > _mostSecrets) {
+    _secrets.remove(_secrets.first);
+  }
+  return _secrets.toList();
 }

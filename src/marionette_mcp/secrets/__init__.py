@@ -1,0 +1,1 @@
+"""Keeping passwords and credentials out of all that we show or store."""
