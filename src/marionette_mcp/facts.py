@@ -61,6 +61,9 @@ class Entry(Fact, frozen=True, kw_only=True):
     beside: str | None = None
     # In `Changes`, whether it has just come onto the screen.
     new: bool | None = None
+    # A slider's ends, such as "0 to 10", and the app's own wording of its value, such as "5 km".
+    range: str | None = None
+    reads: str | None = None
 
 
 class Screen(Fact, frozen=True, kw_only=True):

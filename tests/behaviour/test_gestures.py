@@ -85,10 +85,16 @@ def test_drag_reorders_a_list(scene, stage, agent):
     assert stage.events == ["Two Three One"]
 
 
+def values_in(line):
+    """Those of a slider's thumbs."""
+    return [float(number) for number in line.split('value: "')[1].split('"')[0].split(" to ")]
+
+
 def test_drag_moves_a_slider(scene, stage, agent):
     scene("toggles")
     y = int(agent.screen(query="volume", bounds=True).split(" at ")[1].split()[0].split(",")[1]) + 20
-    assert 'value: "50%"' in agent.drag(key="volume", to_coordinates={"x": 400, "y": y})
+    reply = agent.drag(key="volume", to_coordinates={"x": 400, "y": y})
+    assert values_in(reply.line("~ ")) == pytest.approx([0.5], abs=0.01)
     assert float(stage.events[-1].removeprefix("volume=")) == pytest.approx(0.5, abs=0.01)
 
 
@@ -111,8 +117,10 @@ def test_back_says_when_the_app_holds_on(scene, stage, agent):
 
 def test_a_swipe_takes_a_slider_by_its_thumb(scene, stage, agent):
     scene("toggles")
-    assert agent.swipe(key="volume", direction="left", distance=75).line("~ ", 'value: "10%"')
-    assert agent.swipe(type="RangeSlider", direction="right", distance=75).line("~ ", "20% to 70%")
+    one = agent.swipe(key="volume", direction="left", distance=75)
+    assert values_in(one.line("~ ")) == pytest.approx([0.1], abs=0.005)
+    two = agent.swipe(type="RangeSlider", direction="right", distance=75)
+    assert values_in(two.line("~ ")) == pytest.approx([0.2, 0.7], abs=0.005)
 
 
 def test_back_says_when_a_nested_navigator_does_not_get_it(scene, agent):

@@ -1,5 +1,6 @@
 // One group for each rule of rules.dart, in its order.
 
+import 'package:flutter/cupertino.dart';
 import 'package:flutter/gestures.dart';
 import 'package:flutter/material.dart';
 import 'package:flutter/rendering.dart';
@@ -268,6 +269,61 @@ void main() {
     });
   });
 
+  group('describeSliders', () {
+    lists(
+      "the value is in the slider's own unit, beside the app's wording",
+      [
+        const Slider(value: 50, max: 250, onChanged: nothing),
+        const Slider(value: 0.30000000000000004, onChanged: nothing),
+        const Slider(value: 5000, max: 9000, label: '5 km', onChanged: nothing),
+        const Slider(value: 2, max: 4, label: 'Medium', onChanged: nothing),
+        const Slider(value: 0, min: -5, max: 5, label: '0', onChanged: null),
+        const CupertinoSlider(value: 3, min: 1, max: 5, onChanged: nothing),
+        RangeSlider(
+          values: const RangeValues(2, 8),
+          max: 10,
+          onChanged: nothing,
+        ),
+      ],
+      [
+        'Slider value=50 range=0 to 250',
+        'Slider value=0.3 range=0 to 1',
+        'Slider value=5000 range=0 to 9000 reads=5 km',
+        'Slider value=2 range=0 to 4 reads=Medium',
+        'Slider value=0 range=-5 to 5 states=[disabled]',
+        'CupertinoSlider value=3 range=1 to 5',
+        'RangeSlider value=2 to 8 range=0 to 10',
+      ],
+    );
+  });
+
+  group('markDisabledSegments', () {
+    const segments = {1: Text('Day'), 2: Text('Week'), 3: Text('Year')};
+    for (final control in [
+      CupertinoSlidingSegmentedControl<int>(
+        children: segments,
+        groupValue: 1,
+        disabledChildren: const {3},
+        onValueChanged: (value) => events.add('$value'),
+      ),
+      CupertinoSegmentedControl<int>(
+        children: segments,
+        groupValue: 1,
+        disabledChildren: const {3},
+        onValueChanged: (value) => events.add('$value'),
+      ),
+    ]) {
+      acts('${control.runtimeType} refuses only that segment', control, (
+        user,
+      ) async {
+        final refusal = await user.fails('tap', {'text': 'Year'});
+        expect(refusal['reason'], 'disabled');
+        await user.does('tap', {'text': 'Week'});
+        expect(events, ['2']);
+      });
+    }
+  });
+
   group('markFocus', () {
     lists(
       'the focused control says so',
@@ -343,6 +399,69 @@ void main() {
         const SizedBox(height: 200),
       ],
       ['TextField text=City value='],
+    );
+    const captions = TableRow(children: [Text('From'), Text('To')]);
+    const hinted = TextField(decoration: InputDecoration(hintText: 'City'));
+    lists(
+      "a table's fields take the captions of their columns",
+      [
+        Table(
+          children: const [
+            captions,
+            TableRow(children: [TextField(), TextField(key: Key('to'))]),
+            TableRow(children: [Text('Via'), Text('Back to')]),
+            TableRow(children: [hinted, hinted]),
+          ],
+        ),
+      ],
+      [
+        'TextField text=From value=',
+        'TextField text=To value= key=to',
+        'TextField text=Via hint=City value=',
+        'TextField text=Back to hint=City value=',
+      ],
+    );
+    lists(
+      'a lone field takes the caption of its column, not the first',
+      [
+        Table(
+          children: const [
+            captions,
+            TableRow(children: [SizedBox(), TextField()]),
+          ],
+        ),
+      ],
+      ['Text text=From', 'TextField text=To value='],
+    );
+    Widget cells(List<Widget> children) => Row(
+          children: [
+            for (final child in children) Expanded(child: Center(child: child)),
+          ],
+        );
+    const unticked = Checkbox(value: false, onChanged: nothing);
+    lists(
+      'a row of toggles takes the row of captions over it',
+      [
+        cells(const [Text('Mon'), Text('Tue')]),
+        cells(const [unticked, Checkbox(value: true, onChanged: nothing)]),
+      ],
+      [
+        'Checkbox text=Mon states=[unchecked]',
+        'Checkbox text=Tue states=[checked]',
+      ],
+    );
+    lists(
+      "a field with a hint does not take a toolbar's text",
+      [
+        cells(const [Text('Trips'), Button('Add')]),
+        cells(const [hinted, Button('Go')]),
+      ],
+      [
+        'Text text=Trips',
+        'Button text=Add',
+        'TextField text=City value=',
+        'Button text=Go',
+      ],
     );
     lists(
       'a button keeps its own',

@@ -78,6 +78,21 @@ void main() {
     '30%',
     3,
   );
+  acts(
+    'a slider takes what it lists, and is waited for by its percentage too',
+    Keep(0.0, (v, set) => _top(Slider(value: v, max: 2 / 3, onChanged: set))),
+    (user) async {
+      expect(user.lines, ['Slider value=0 range=0 to 0.66667']);
+      await user.does('set_value', {'type': 'Slider', 'value': 0.66667});
+      for (final value in ['0.66667', '100%']) {
+        await user.does('wait_for', {
+          'type': 'Slider',
+          'state': 'present',
+          'value': value,
+        });
+      }
+    },
+  );
   _sets(
     'CupertinoSlider',
     0.5,

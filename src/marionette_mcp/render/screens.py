@@ -10,6 +10,7 @@ from marionette_mcp.text import bare, count, cut, one_line, quote
 # Clients cut or file away longer replies.
 MOST_CHARACTERS = 40_000
 _NUMBERED = re.compile(r'e(\d+) (Type: \w+), text: "([1-9]?[0-9])"')
+_QUOTED = "image text label tooltip hint value range reads hidden key identifier error".split()
 _SHOWS_STATE = re.compile(
     r"check(?!out|list|room)|radio_|toggle|favorite|heart|bookmark|expand_|_o(n|ff)$"
     r"|^(done|star|error|warning|lock|cancel|push_pin|verified|thumb)(_|$)",
@@ -50,7 +51,7 @@ def line(entry: Entry, *, bounds: bool = False) -> str:
     parts = [f"Type: {one_line(entry.type)}"]
     if icon := entry.icon or next((name for name in entry.icons if _SHOWS_STATE.search(name)), None):
         parts.append(f"icon: {icon}")
-    for name in ("image", "text", "label", "tooltip", "hint", "value", "hidden", "key", "identifier", "error"):
+    for name in _QUOTED:
         if (value := getattr(entry, name)) is not None:
             parts.append(
                 f"value: {count(value, 'hidden character')}" if name == "hidden" else f"{name}: {quote(value)}"

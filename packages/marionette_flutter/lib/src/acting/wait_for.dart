@@ -39,7 +39,10 @@ Future<Json> waitFor(Call call) async {
         ? _present(screen, selector).firstOrNull ?? (throw Miss(selector))
         : Finder(screen).one(selector, Purpose.press);
     if (value != null && entry.secret) throw Refusal.atOnce(Reason.secretValue);
-    final holds = value == null || value == (entry.value ?? entry.text);
+    final holds = value == null ||
+        (entry.value == null
+            ? value == entry.text
+            : entry.values.contains(value));
     if (!holds || !_isIn(entry, state)) {
       throw Refusal(holds ? Reason.wrongState : Reason.wrongValue, {
         ...about(entry),

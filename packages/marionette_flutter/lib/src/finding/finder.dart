@@ -112,7 +112,7 @@ class Finder {
       else ...[
         for (final matches in textMatchers(text)) (e) => e.names.any(matches),
         for (final matches in textMatchers(text))
-          (e) => e.shownValue != null && matches(e.shownValue!),
+          (e) => e.shownValues.any(matches),
       ],
     ];
     for (final test in tests) {

@@ -55,6 +55,12 @@ class Entry {
   final icons = <TextSpan>[];
   TextSpan? get icon => icons.firstOrNull;
 
+  /// A slider's ends, and the app's own wording of its value, such as "5 km".
+  String? range, reads;
+
+  /// What a slider tells screen readers, such as "20%".
+  String? declaredValue;
+
   /// The file name of its picture, if it has no other name.
   String? image;
   final gestures = <Gesture>{};
@@ -146,10 +152,13 @@ class Entry {
     if (role == Role.note && !secret) value,
   }.nonNulls.toList();
 
-  /// A value that is on show and cannot be typed. What has been typed into a
-  /// field must not pass for something that the app shows.
-  String? get shownValue =>
-      !secret && (input == null || readOnly || disabled) ? value : null;
+  /// Its value, in each form that it can be asked for by.
+  Iterable<String> get values => [value, reads, declaredValue].nonNulls;
+
+  /// The [values] that are on show and cannot be typed. What has been typed
+  /// into a field must not pass for something that the app shows.
+  Iterable<String> get shownValues =>
+      !secret && (input == null || readOnly || disabled) ? values : const [];
 
   /// Set once it has been given one.
   String? issuedRef;

@@ -50,6 +50,8 @@ extension EntryFacts on Entry {
         'hidden': value?.characters.length ?? 0
       else if (value case final value? when !joined)
         'value': cut(value, longest),
+      'range': range,
+      'reads': beside(reads),
       'key': key == null ? null : cut(key!, longest),
       'identifier': identifier == null ? null : cut(identifier!, longest),
       'error': error == null ? null : cut(error!, longest),

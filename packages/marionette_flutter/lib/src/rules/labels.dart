@@ -1,6 +1,8 @@
 /// Names a control that has no text of its own after the text that labels it.
 library;
 
+import 'dart:math';
+
 import 'package:flutter/widgets.dart';
 
 import '../tree/geometry.dart';
@@ -12,6 +14,7 @@ import 'reading.dart';
 /// The most that a label and a message add to the height of a field.
 const _groupHeight = 96.0;
 const _gap = 24.0;
+const _mostColumns = 24;
 
 /// A text that has become a name is no longer an entry of its own.
 void adoptLabels(Reading reading) {
@@ -46,21 +49,29 @@ void adoptLabels(Reading reading) {
       }
       if (control.captions.isNotEmpty) _widen(reading, control, group!);
     } else if (mates != null && mates.length <= 3 && mates.every(isFree)) {
-      final label = mates.firstOrNull;
-      if (label == null) continue;
-      if (isField && label.rect.top >= control.rect.bottom) continue;
+      final first = mates.firstOrNull;
+      if (first == null) continue;
+      if (isField && first.rect.top >= control.rect.bottom) continue;
+      // Of captions side by side, it is the one in the control's column.
+      final label = mates
+              .where((text) => _shareLine(text, first) && _above(text, control))
+              .firstOrNull ??
+          first;
       adopt(control, label);
-      if (isField || isPrimitive(control.head)) {
+      if (label == first && (isField || isPrimitive(control.head))) {
         _widen(reading, control, group!);
       }
-    } else if (wantsLabel && control.text == null) {
+    } else if (wantsLabel) {
       final before = i > 0 ? entries[i - 1] : null;
       final after = entries.elementAtOrNull(i + 1);
       final label = [
-        if (before != null && _inLine(before, control)) before,
-        if (after != null && !isField && _inLine(after, control)) after,
-        if (before != null && _above(before, control)) before,
-      ].where(isFree).firstOrNull;
+        if (control.text == null) ...[
+          if (before != null && _inLine(before, control)) before,
+          if (after != null && !isField && _inLine(after, control)) after,
+          if (before != null && _above(before, control)) before,
+        ],
+        _columnCaption(entries, i),
+      ].nonNulls.where(isFree).firstOrNull;
       if (label != null) adopt(control, label);
     }
   }
@@ -92,6 +103,37 @@ List<Entry> _inside(Node group, List<Entry> entries, int index) {
   return entries.sublist(first, last + 1)..removeAt(index - first);
 }
 
+/// The text over the control at [index], where a row of captions stands over a
+/// row of controls. Other cells then come between the two in paint order.
+Entry? _columnCaption(List<Entry> entries, int index) {
+  final control = entries[index];
+  final boundary = _boundaryOf(control);
+  final earlier = [
+    for (var i = max(0, index - _mostColumns); i < index; i++) entries[i],
+  ].where((entry) => _boundaryOf(entry) == boundary).toList();
+  final texts = earlier.where((entry) => entry.role == Role.text);
+  final caption = texts.where((text) => _above(text, control)).lastOrNull;
+  if (caption == null) return null;
+  // Another column must be made alike, or this is just some text further up.
+  final hasTwin = entries
+      .skip(max(0, index - _mostColumns))
+      .take(2 * _mostColumns)
+      .where((other) => other != control && other.role == Role.control)
+      .where((other) => _shareLine(other, control))
+      .any(
+        (other) => texts.any(
+          (text) =>
+              text != caption &&
+              _shareLine(text, caption) &&
+              _above(text, other),
+        ),
+      );
+  return hasTwin ? caption : null;
+}
+
+Node? _boundaryOf(Entry entry) =>
+    entry.core.upwards.where((node) => node.isBoundary).firstOrNull;
+
 /// Lets the widget that builds the whole [group] give the control its type.
 void _widen(Reading reading, Entry control, Node group) {
   reading.claimChain(control, group);
@@ -101,6 +143,9 @@ void _widen(Reading reading, Entry control, Node group) {
     control.head = head;
   }
 }
+
+bool _shareLine(Entry a, Entry b) =>
+    a.rect.top < b.rect.bottom && b.rect.top < a.rect.bottom;
 
 bool _inLine(Entry text, Entry control) {
   final (Rect a, Rect b) = (text.rect, control.rect);
@@ -114,6 +159,6 @@ bool _above(Entry text, Entry control) {
   final (Rect a, Rect b) = (text.rect, control.rect);
   return text.core.scroller == control.core.scroller &&
       (b.top - a.bottom).abs() <= _gap &&
-      a.left < b.right &&
-      a.right > b.left;
+      a.left < b.right - 1 &&
+      a.right > b.left + 1;
 }

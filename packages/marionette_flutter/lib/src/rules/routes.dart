@@ -2,6 +2,7 @@ import 'package:flutter/rendering.dart';
 import 'package:flutter/widgets.dart';
 
 import '../tree/dynamic_field.dart';
+import '../tree/known_widgets.dart';
 import '../tree/tree.dart';
 import 'chain.dart';
 import 'paragraphs.dart';
@@ -29,8 +30,7 @@ class Routes {
     final pages = _routes.where((pair) => pair.$2 is PageRoute).toList();
     if (pages.isEmpty) return null;
     final (node, route) = pages.last;
-    final located = route.settings is Page ? tree.location?.path : null;
-    final name = located ?? route.settings.name;
+    final name = _addressOf(route)?.uri.path ?? route.settings.name;
     if (name != null && name.length > 1) return name;
     // A class of the app's own, round all that the page shows.
     final content = tree
@@ -45,12 +45,14 @@ class Routes {
   }();
 
   /// The name or the pattern of the page's route, which its data do not change.
-  String? get pattern => _routes
-      .where((pair) => pair.$2 is PageRoute)
-      .lastOrNull
-      ?.$2
-      .settings
-      .name;
+  String? get pattern {
+    final route = _routes.where((pair) => pair.$2 is PageRoute).lastOrNull?.$2;
+    return _addressOf(route)?.pattern ?? route?.settings.name;
+  }
+
+  /// A route that was pushed on a navigator directly is unknown to the router.
+  Address? _addressOf(Route<Object?>? route) =>
+      route?.settings is Page ? tree.address : null;
 
   /// The text of a page's first heading, such as that of its app bar.
   String? _titleOf(Node page) {

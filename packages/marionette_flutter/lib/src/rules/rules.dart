@@ -32,6 +32,8 @@ const List<void Function(Reading)> rules = [
   readSpokenCaptions,
   describeFields,
   describeDials,
+  describeSliders,
+  markDisabledSegments,
   markFocus,
   readValueKeys,
   markExpanded,

@@ -55,6 +55,53 @@ void describeDials(Reading reading) {
 String clockTime(int hour, int minute) =>
     '${'$hour'.padLeft(2, '0')}:${'$minute'.padLeft(2, '0')}';
 
+/// A slider declares a percentage, or the app's own wording. Its value is
+/// listed in the unit that its callback is given, which `set_value` takes.
+void describeSliders(Reading reading) {
+  for (final entry in reading.controls) {
+    final slider = sliderOf(entry);
+    if (slider == null) continue;
+    final scale = scaleOf(slider.widget)!;
+    entry
+      ..declaredValue = entry.value
+      ..value = scale.valueText
+      ..range = scale.rangeText;
+    final wording = entry.declaredValue?.replaceFirst(_sharesOf(scale), '');
+    if (filled(wording) != entry.value) entry.reads = filled(wording);
+  }
+}
+
+/// The widget that holds the scale of [entry], if that is a slider.
+Node? sliderOf(Entry entry) => !entry.slider
+    ? null
+    : entry.core.upwards
+        .take(40)
+        .where((node) => scaleOf(node.widget) != null)
+        .firstOrNull;
+
+/// What Flutter declares for a slider when the app has no wording of its own.
+String _sharesOf(Scale scale) {
+  final length = scale.max - scale.min;
+  return scale.values
+      .map((value) => length > 0 ? (value - scale.min) / length : 0)
+      .map((share) => '${(share * 100).round()}%')
+      .join(' to ');
+}
+
+/// Cupertino's segmented controls declare every segment to be a live button.
+void markDisabledSegments(Reading reading) {
+  for (final control in reading.tree.segmentedControls) {
+    final switchedOff = disabledSegmentsOf(control.widget) ?? const [];
+    for (final node in reading.tree.downFrom(control)) {
+      if (!switchedOff.contains(node.widget)) continue;
+      final segment = reading.ownerOf(node);
+      if (segment != null && control.contains(segment.core)) {
+        segment.disabled = true;
+      }
+    }
+  }
+}
+
 /// An expansion tile tells screen readers its state only in a translated hint,
 /// so the first control of its header is given it.
 void markExpanded(Reading reading) {

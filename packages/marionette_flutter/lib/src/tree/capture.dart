@@ -19,12 +19,12 @@ class _Capture {
   final nodes = <Node>[], described = <Node>[], paragraphs = <Node>[];
   final keyed = <Node>[], scrollers = <Node>[], barriers = <Node>[];
   final canvases = <Node>[], expansibles = <Node>[], covers = <Node>[];
-  final nativeViews = <Node>[];
+  final nativeViews = <Node>[], segmentedControls = <Node>[];
   final routes = <(Node, ModalRoute<Object?>)>[];
   final views = <RenderView>[];
   final failures = <CallbackFailure>{};
   Node? focused;
-  Uri? location;
+  Address? address;
   double layout = 0;
 
   final _focus = FocusManager.instance.primaryFocus;
@@ -274,9 +274,11 @@ class _Capture {
     } else if (widget is Navigator || widget is Overlay) {
       node._isBoundary = true;
     } else if (widget is Router) {
-      location ??= widget.routeInformationProvider?.value.uri;
+      address ??= addressOf(widget);
     } else if (isExpansible(widget)) {
       expansibles.add(node);
+    } else if (disabledSegmentsOf(widget) != null) {
+      segmentedControls.add(node);
     } else {
       _plainStates.add(state.runtimeType);
     }

@@ -4,6 +4,8 @@
 /// leaves no such trace, or the class lies in a library that cannot be imported.
 library;
 
+import 'dart:math' show ln10, log;
+
 import 'package:flutter/widgets.dart';
 
 import 'dynamic_field.dart';
@@ -47,6 +49,28 @@ final goRoutesOf = DynamicField<List<Object?>>(
 );
 final goPathOf = DynamicField<String>((route) => route.path);
 final goChildrenOf = DynamicField<List<Object?>>((route) => route.routes);
+
+/// Where a router is, and the pattern of that route if the router has one.
+typedef Address = ({Uri uri, String? pattern});
+
+/// go_router leaves a page that was pushed out of the address that it reports,
+/// so it is asked for the match on top.
+Address? addressOf(Router<Object?> router) {
+  final configuration = router.routerDelegate.currentConfiguration;
+  var inner = _goMatchesOf(configuration);
+  var list = inner == null ? null : configuration;
+  // A shell holds further matches, and a pushed page a match list of its own.
+  while (inner is List && inner.isNotEmpty) {
+    inner = _goMatchesOf(inner.last);
+  }
+  if (inner != null && inner is! List) list = inner;
+  final uri = _goUriOf(list) ?? router.routeInformationProvider?.value.uri;
+  return uri == null ? null : (uri: uri, pattern: filled(_goPatternOf(list)));
+}
+
+final _goMatchesOf = DynamicField<Object>((match) => match.matches);
+final _goPatternOf = DynamicField<String>((list) => list.fullPath);
+final _goUriOf = DynamicField<Uri>((list) => list.uri);
 
 typedef FieldTexts = ({String? label, String? hint, String? error});
 
@@ -95,6 +119,13 @@ bool isDropdown(Widget widget) => typeName(widget).startsWith('Dropdown');
 bool declaresSelected(Widget widget) =>
     widget is Semantics && widget.properties.selected != null;
 
+/// The segments that a Cupertino segmented control has switched off.
+final disabledSegmentsOf = DynamicField<List<Object?>>(
+  (control) => [
+    for (final key in control.disabledChildren as Set) control.children[key],
+  ],
+);
+
 /// The row of a dialog's buttons, of which the last confirms.
 bool isDialogActions(Widget widget) => widget is OverflowBar;
 
@@ -102,6 +133,22 @@ typedef Scale = ({double min, double max, List<double> values, int? divisions});
 
 /// A slider or a range slider of any design system.
 Scale? scaleOf(Widget widget) => _sliderScale(widget) ?? _rangeScale(widget);
+
+extension ScaleText on Scale {
+  /// [number] to a ten-thousandth of the scale's length or finer, with no
+  /// trailing zeros.
+  String format(double number) {
+    final length = max - min;
+    final digits = log(length) / ln10 + 1e-9;
+    final magnitude = digits.isFinite ? digits.floor() : 0;
+    final text = number.toStringAsFixed((4 - magnitude).clamp(1, 20));
+    final plain = text.replaceFirst(RegExp(r'\.?0+$'), '');
+    return plain == '-0' ? '0' : plain;
+  }
+
+  String get valueText => values.map(format).join(' to ');
+  String get rangeText => '${format(min)} to ${format(max)}';
+}
 
 Scale _scale(dynamic slider, List<dynamic> values) => (
       min: slider.min as double,

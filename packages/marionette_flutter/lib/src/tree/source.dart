@@ -3,12 +3,16 @@ import 'package:flutter/widgets.dart';
 
 /// Where a widget was created, as the compiler's widget tracking recorded it.
 class Source {
-  Source._(this.file, this.line, this.column)
-      : authored = !_foreign.hasMatch(file);
+  Source._(this.file, this.line, this.column) : authored = isAuthors(file);
+
+  /// Whether [file] is neither Flutter's, of which the design libraries are a
+  /// part wherever they lie, nor a downloaded package's.
+  static bool isAuthors(String file) => !_foreign.hasMatch(file);
 
   static final _foreign = RegExp(
     r'/packages/flutter(_test|_localizations|_driver|_web_plugins)?/lib/src/|'
-    r'^package:flutter/|'
+    r'/(material|cupertino)_ui(-[^/]+)?/lib/src/|'
+    r'^package:(flutter|material_ui|cupertino_ui)/|'
     r'/\.dart_tool/marionette/|pub-cache/|/Pub/Cache/|/hosted/[^/]+/[^/]+-\d[^/]*/lib/',
   );
   static final _known = <int, Source>{};

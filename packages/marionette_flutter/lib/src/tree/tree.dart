@@ -40,6 +40,7 @@ class Tree {
   Iterable<Node> get barriers => _found.barriers;
   Iterable<Node> get canvases => _found.canvases;
   Iterable<Node> get expansibles => _found.expansibles;
+  Iterable<Node> get segmentedControls => _found.segmentedControls;
 
   /// Textures and platform views, which Flutter does not draw.
   Iterable<Node> get nativeViews => _found.nativeViews;
@@ -51,8 +52,8 @@ class Tree {
   Iterable<CallbackFailure> get failures => _found.failures;
   Node? get focused => _found.focused;
 
-  /// The address that the app's router shows.
-  Uri? get location => _found.location;
+  /// That of the top page of the app's router.
+  Address? get address => _found.address;
 
   /// Changes whenever any box changes size, or any text moves.
   double get layout => _found.layout;

@@ -4,6 +4,7 @@ import '../../frames/frames.dart';
 import '../../protocol/call.dart';
 import '../../rules/entry.dart';
 import '../../rules/screen.dart';
+import '../../rules/states.dart';
 import '../../tree/known_widgets.dart';
 import '../../tree/tree.dart';
 import '../pointer.dart';
@@ -22,13 +23,15 @@ class SliderSetter extends Setter {
         _last = scaleOf(slider.widget)!;
 
   static Setter? at(Call call, Screen screen, Entry entry, String value) {
-    final slider = entry.core.upwards
-        .take(40)
-        .where((node) => scaleOf(node.widget) != null)
-        .firstOrNull;
-    if (!entry.slider || slider == null) return null;
-    final (:min, :max, :values, divisions: _) = scaleOf(slider.widget)!;
+    final slider = sliderOf(entry);
+    if (slider == null) return null;
+    final scale = scaleOf(slider.widget)!;
+    final (:min, :max, :values, divisions: _) = scale;
     double? read(String text) {
+      // An end is listed rounded, and so may seem to lie outside the range.
+      for (final end in [min, max]) {
+        if (text == scale.format(end)) return end;
+      }
       final number = double.tryParse(text.replaceAll('%', ''));
       return number == null || !text.contains('%')
           ? number
@@ -40,7 +43,7 @@ class SliderSetter extends Setter {
     if (!fits || wanted.length != values.length) {
       final what =
           values.length == 1 ? 'a number' : 'two numbers, as "A to B",';
-      throw badValue(entry, '$what from ${_plain(min)} to ${_plain(max)}');
+      throw badValue(entry, '$what from ${scale.rangeText}');
     }
     final ends = wanted.nonNulls.toList()..sort();
     return SliderSetter._(call, screen, slider, entry, ends);
@@ -65,7 +68,7 @@ class SliderSetter extends Setter {
       (_scale.values[thumb] - _wanted[thumb]).abs() <= _span * precision;
 
   @override
-  String get value => _scale.values.map(_plain).join(' to ');
+  String get value => _scale.valueText;
 
   @override
   bool get isDone => _wanted.indexed.every((thumb) => _isAt(thumb.$1));
@@ -122,6 +125,3 @@ class SliderSetter extends Setter {
     });
   }
 }
-
-String _plain(double number) => '${double.parse(number.toStringAsPrecision(6))}'
-    .replaceFirst(RegExp(r'\.0$'), '');
