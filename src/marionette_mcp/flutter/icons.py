@@ -8,7 +8,7 @@ from pathlib import Path
 from marionette_mcp.flutter.project import Project, path_of
 from marionette_mcp.flutter.sdk import candidates, packages_of
 
-_FLUTTERS_OWN = {"MaterialIcons": "material/icons.dart", "CupertinoIcons": "cupertino/icons.dart"}
+_DESIGNS = {"MaterialIcons": "material", "CupertinoIcons": "cupertino"}
 _DECLARATION = re.compile(rb"\b(\w+) =\s+(?:const )?(?:\w*Icon\w*\(\s*){1,2}$")
 MOST_FILES = 2000
 
@@ -30,11 +30,18 @@ def _texts(project: Project, family: str) -> list[bytes]:
 
 
 def _sources(project: Project, family: str) -> list[Path]:
-    """Where a font's icons are declared: in Flutter, in the package that has the font, or in the app."""
-    if own := _FLUTTERS_OWN.get(family.rpartition("/")[2]):
-        sdks = itertools.islice(candidates(project.root, project.flutter), 1)  # A profile build does not name its own.
-        return [file for sdk in sdks for file in sdk.root.glob(f"packages/flutter/lib/src/{own}")]
+    """Where a font's icons are declared: in a design library, in the package that has the font, or in the app."""
     root = project.root
+    if design := _DESIGNS.get(family.rpartition("/")[2]):
+        package = _package_root(root, f"{design}_ui") if root else None
+        sdks = itertools.islice(candidates(project.root, project.flutter), 1)  # A profile build does not name its own.
+        folders = [package / "lib/src"] if package else []
+        folders += [sdk.root / "packages/flutter/lib/src" / design for sdk in sdks]
+        return [file for folder in folders for file in folder.glob("icons.dart")]
     if root and family.startswith("packages/"):
-        root = path_of(packages_of(root).get(family.split("/")[1], {}).get("rootUri", ""))
+        root = _package_root(root, family.split("/")[1])
     return sorted(root.glob("lib/**/*.dart")) if root else []
+
+
+def _package_root(project: Path, name: str) -> Path | None:
+    return path_of(packages_of(project).get(name, {}).get("rootUri", ""))

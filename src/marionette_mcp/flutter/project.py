@@ -10,6 +10,7 @@ from msgspec import Struct
 from marionette_mcp.errors import BadInput
 from marionette_mcp.text import Json
 from marionette_mcp.vmservice.client import RpcError, VmClient
+from marionette_mcp.vmservice.fields import FLUTTER_LIBRARIES
 
 OUR_FOLDER = ".dart_tool/marionette"
 
@@ -89,7 +90,7 @@ class Project(Struct, frozen=True):
     def blame(self, stack: str) -> str | None:
         """The topmost line of the app's own code in a stack trace or, failing that, of a package that it uses."""
         frames = re.findall(r"((?:package:|file://)[^\s()]+?\.dart)[: ](\d+)", stack)
-        foreign = ("package:flutter/", "package:marionette_", "package:stack_trace/")
+        foreign = (*FLUTTER_LIBRARIES, "package:marionette_", "package:stack_trace/")
         places = [f"{uri}:{line}" for uri, line in frames if not uri.startswith(foreign) and OUR_FOLDER not in uri]
         own = [place for place in places if place.startswith((f"package:{self.name}/", "file:"))]
         return self.shorten((own or places)[0]) if places else None

@@ -3,12 +3,12 @@
 from marionette_mcp.facts import Held
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json, cut
-from marionette_mcp.vmservice.fields import Fields, library_of
+from marionette_mcp.vmservice.fields import FLUTTER_LIBRARIES, Fields, library_of
 
 MOST_STATES, MOST_PROVIDED, LONGEST = 2, 12, 500
 # Where package:provider, and so flutter_bloc, keeps a value that it has made, and one that it was given.
 _PROVIDED = ("_delegateState._value", "_widget.owner._delegate.value")
-_FOREIGN = ("package:flutter/", "package:go_router/", "package:flutter_riverpod/", "package:nested/")
+_FOREIGN = (*FLUTTER_LIBRARIES, "package:go_router/", "package:flutter_riverpod/", "package:nested/")
 
 
 async def pairs_in(fields: Fields, list_id: str) -> list[tuple[Json, Json]]:
@@ -46,8 +46,24 @@ async def _provided(fields: Fields, value: Json) -> str:
     name = await fields.at(provider, "name") or {}
     notifier = await fields.at(value, "classListenable._result.value", "_notifierNotifier._result.state")
     label = name["valueAsString"] if name.get("kind") == "String" else (notifier or provider)["class"]["name"]
-    state = await fields.at(value, "_state.state", "_value._value.$1", "_value") or value
-    return f"{label} = {await fields.text(state)}"
+    return f"{label} = {await riverpod_state(fields, value)}"
+
+
+async def riverpod_state(fields: Fields, element: Json) -> str:
+    """Riverpod 3 keeps a provider's last value while it loads again, and after it has failed."""
+    value = await fields.at(element, "_state.state", "_value._value.$1")
+    error = await fields.at(element, "_state.error", "_value._error.err")
+    is_loading = await fields.at(element, "_value._loading.progress") is not None
+    parts = []
+    if is_loading:
+        parts.append("loading")
+    if error:
+        parts.append(f"error: {await fields.text(error)}")
+    if not parts:
+        return await fields.text(value or await fields.at(element, "_value") or element)
+    if value:
+        parts.append(f"last value: {await fields.text(value)}")
+    return ", ".join(parts)
 
 
 async def _riverpod_elements(connection: Connection, fields: Fields) -> list[Json]:

@@ -7,6 +7,8 @@ from marionette_mcp.text import HIDDEN, Json, cut, quote
 from marionette_mcp.vmservice.client import Collected, VmClient
 from marionette_mcp.vmservice.objects import text_of
 
+# Flutter's own code, of which the design libraries also come as packages.
+FLUTTER_LIBRARIES = ("package:flutter/", "package:material_ui/", "package:cupertino_ui/")
 MOST_OBJECTS = 300
 MOST_ITEMS, MOST_FIELDS, LONGEST_TEXT = 4, 12, 80
 # The SDK's own values, whose `toString` says more than their fields.
@@ -23,10 +25,10 @@ _VALUES = (
     "_BigIntImpl",
 )
 # The fields of the SDK's and of state libraries' classes that hold the app's data. The others are machinery.
-_DATA = ("_value", "value", "text", "_state", "state", "notifier", "error", "_error")
+_DATA = ("_value", "value", "text", "_state", "state", "notifier", "error", "_error", "message")
 _MACHINERY = (
     "dart:",
-    "package:flutter/",
+    *FLUTTER_LIBRARIES,
     "package:bloc/",
     "package:riverpod/",
     "package:state_notifier/",
