@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 # From the bottom up.
 PYTHON = """text errors caller files facts results vmservice flutter protocol events phone device render tools explore
-app catalog flows aio blocking pytest_plugin server http_server cli""".split()
+app catalog flows aio blocking pytest_plugin pytest_entry server http_server cli""".split()
 DART = """log_collector configuration protocol frames tree rules finding acting explain service extensions binding
 marionette_flutter phone testing""".split()
 

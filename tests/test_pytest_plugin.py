@@ -7,6 +7,7 @@ import sys
 import pytest
 from PIL import Image
 
+from marionette_mcp import pytest_plugin
 from tests.support.agent import eventually
 from tests.support.processes import has_ended
 
@@ -71,3 +72,9 @@ def test_it_is_inert_until_it_is_used(tmp_path):
     assert "<FlowItem one>" in (named := run_pytest(tmp_path, "flows", "--collect-only"))
     assert "1 test collected" in named
     assert "is in no Flutter project" in run_pytest(tmp_path, "flows/one.yaml")
+
+
+def test_its_hooks_need_nothing_that_pluggy_1_0_lacks():
+    hooks = [hook.pytest_impl for hook in vars(pytest_plugin).values() if hasattr(hook, "pytest_impl")]
+    assert hooks
+    assert not any(options.get("wrapper") for options in hooks)

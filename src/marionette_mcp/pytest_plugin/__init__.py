@@ -62,7 +62,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Fil
     config, session = parent.config, parent.session
     patterns = ["*.flow.yaml", *(str(config.rootpath / pattern) for pattern in config.getini("marionette_flows"))]
     if not any(fnmatch.fnmatch(str(file_path), pattern) for pattern in patterns):
-        was_asked = config.args_source == config.ArgsSource.ARGS
+        was_asked = bool(config.getoption("file_or_dir"))  # As opposed to `testpaths`, or the working folder.
         is_named = was_asked and (session.isinitpath(file_path) or session.isinitpath(file_path.parent))
         if not (is_named and _looks_like_a_flow(file_path)):
             return None
@@ -76,9 +76,8 @@ def _looks_like_a_flow(path: Path) -> bool:
     return all(re.search(rf"^\W*{field}\W*:", text, re.I | re.M) for field in ("version", "steps"))
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, pytest.TestReport]:
-    report: pytest.TestReport = yield
+@pytest.hookimpl(hookwrapper=True)  # pluggy 1.0 has no `wrapper`.
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Any, None]:
+    report: pytest.TestReport = (yield).get_result()
     if report.failed and report.when != "teardown" and APP in item.stash:
         report.sections += launcher_of(item.config).evidence(item.stash[APP], item.nodeid)
-    return report
