@@ -84,21 +84,22 @@ def replay(
     **build: str | None,
 ) -> None:
     """Run flow files, with no model. Exits with 1 if any fails."""
-    values = {**os.environ, **_pairs("--var", var)}
-    flows = [(flow, flow.resolve(values)) for flow in map(flow_format.load, _shard(_expanded(paths), shard))]
-    for call in (call for _, calls in flows for call in calls if update_screenshots and "update" in call.tool.params):
-        call.args["update"] = True
-    if not launch and (project or defines or any(build.values())):
-        raise BadInput("--project, --device, --target, --flavor and --defines need --launch.")
-    start = (
-        {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines)} if launch else None
-    )
-    work = _replay_all(options, flows, start and start | build, restart, pictures=html is not None)
-    results = asyncio.run(work)
-    if junit:
-        files.write(junit, reports.junit(results))
-    if html:
-        files.write(html, reports.page(results))
+    with reports.writing(junit, html) as results:
+        values = {**os.environ, **_pairs("--var", var)}
+        flows = [(flow, flow.resolve(values)) for flow in map(flow_format.load, _shard(_expanded(paths), shard))]
+        for call in (
+            call for _, calls in flows for call in calls if update_screenshots and "update" in call.tool.params
+        ):
+            call.args["update"] = True
+        if not launch and (project or defines or any(build.values())):
+            raise BadInput("--project, --device, --target, --flavor and --defines need --launch.")
+        start = (
+            {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines)}
+            if launch
+            else None
+        )
+        work = _replay_all(options, flows, start and start | build, restart, results, pictures=html is not None)
+        asyncio.run(work)
     data = [
         {
             "file": str(r.flow.path),
@@ -116,9 +117,11 @@ async def _replay_all(
     flows: list[tuple[flow_format.Flow, list[Call]]],
     start: Json | None,
     restart: bool,
+    results: list[FlowResult],
     *,
     pictures: bool,
-) -> list[FlowResult]:
+) -> None:
+    """Adds to `results` as it goes, so that they outlast a failure."""
     out = sys.stderr if options.as_json else sys.stdout
 
     def on_step(result: StepResult) -> None:
@@ -127,9 +130,8 @@ async def _replay_all(
             print("".join(f"       {line}\n" for line in result.text.splitlines()), end="", file=out)
         out.flush()
 
-    results: list[FlowResult] = []
     if not flows:  # There are more shards than files.
-        return results
+        return
     async with options.session(follow=start is not None) as session:
         greeting = (
             await session.launch(**start, before=[*map(Call.as_step, head_of(flows[0][1]))] or None) if start else None
@@ -142,7 +144,6 @@ async def _replay_all(
                 await replay_flow(app, flow, calls, on_step, start="restart" if afresh else greeting, pictures=pictures)
             )
             print("".join(f"  {warning}\n" for warning in results[-1].warnings), end="", file=out)
-    return results
 
 
 @click.command()
