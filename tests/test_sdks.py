@@ -1,7 +1,9 @@
 """Finding the SDK, however it was installed."""
 
+import json
 import os
 
+import platformdirs
 import pytest
 
 from marionette_mcp.errors import Unsupported
@@ -15,6 +17,7 @@ def project(tmp_path, monkeypatch):
     monkeypatch.delenv("FLUTTER_ROOT")
     for name in ("PATH", "FVM_CACHE_PATH", "PURO_ROOT"):
         monkeypatch.setenv(name, str(tmp_path / name))
+    monkeypatch.delenv("FVM_HOME", raising=False)
     return tmp_path
 
 
@@ -40,12 +43,23 @@ def test_a_shim_on_the_path_is_asked(project):
     [
         (".fvmrc", '{"flutter": "3.27.4"}', "FVM_CACHE_PATH/versions/3.27.4"),
         (".puro.json", '{"env": "old"}', "PURO_ROOT/envs/old/flutter"),
+        (".fvmrc", '{"flutter": "3.27.4", "cachePath": "sdks"}', "sdks/versions/3.27.4"),
     ],
 )
 def test_a_projects_pin_comes_before_the_environment(project, monkeypatch, pin, text, folder):
     monkeypatch.setenv("FLUTTER_ROOT", str(flutter_root()))
     (project / pin).write_text(text)
     assert sdk.require_supported(lay_out(project / folder, "3.6.2")) == sdk.find(project)
+
+
+def test_fvms_global_cache_path_is_used(project, monkeypatch):
+    monkeypatch.delenv("FVM_CACHE_PATH")
+    monkeypatch.setattr(platformdirs, "user_config_path", lambda name, **_: project / "settings" / name)
+    (project / "settings/fvm").mkdir(parents=True)
+    (project / "settings/fvm/.fvmrc").write_text(json.dumps({"cachePath": str(project / "disk")}))
+    assert lay_out(project / "disk/default", "3.9.0") == sdk.find(project)
+    (project / ".fvmrc").write_text('{"flutter": "3.27.4"}')
+    assert lay_out(project / "disk/versions/3.27.4", "3.6.2") == sdk.find(project)
 
 
 def test_an_older_flutter_is_refused(project):

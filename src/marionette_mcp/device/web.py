@@ -1,8 +1,11 @@
 """A browser, whose VM service is an imitation that lacks much."""
 
 from marionette_mcp.device.base import Device
-from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unsupported
+from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unreachable, Unsupported
 from marionette_mcp.text import Json
+
+# `flutter run` answers such a reload with success, and only its console says that no page took the code.
+_NOT_DELIVERED = ("Recompile complete. No client connected.", "Recompile complete. Page requires refresh.")
 
 
 class Web(Device):
@@ -13,6 +16,20 @@ class Web(Device):
 
     async def change_display(self, wanted: Json, store: str, hooks: str | None) -> None:
         raise Unsupported("On the web, change the display in the browser.")
+
+    async def reload(self, *, full: bool) -> None:
+        try:
+            await super().reload(full=full)
+        except OutcomeUnknown:  # A restart that no page took leaves the old isolate in place.
+            self._require_delivered()
+            raise
+        self._require_delivered()
+
+    def _require_delivered(self) -> None:
+        if self.run and any(line in self.run.complaints() for line in _NOT_DELIVERED):
+            raise Unreachable(
+                "The code compiles, but no browser has loaded it. Open or refresh the app's page."
+            ) from None
 
     async def _reload_through_service(self, full: bool) -> str | None:
         if full and self.connection.services.get("hotRestart", {}).get("alias") == "DWDS":

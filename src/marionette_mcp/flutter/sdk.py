@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urljoin
 
+import platformdirs
+
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.flutter.project import path_of
 
@@ -80,20 +82,35 @@ def _roots(project: Path | None, known: Path | None) -> Iterator[Path | None]:
     yield known
     framework = path_of(packages_of(project).get("flutter", {}).get("rootUri", "")) if project else None
     yield framework.parent.parent if framework else None
-    fvm = Path(os.environ.get("FVM_CACHE_PATH") or os.environ.get("FVM_HOME") or Path.home() / "fvm")
+    fvm = _fvm_cache()
     puro = Path(os.environ.get("PURO_ROOT") or Path.home() / ".puro") / "envs"
     for folder in (project, *project.parents) if project else ():
         yield folder / ".fvm/flutter_sdk"
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            yield fvm / "versions" / json.loads((folder / ".fvmrc").read_bytes())["flutter"]
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            yield puro / json.loads((folder / ".puro.json").read_bytes())["env"] / "flutter"
+        if version := _setting(folder / ".fvmrc", "flutter"):
+            yield folder / (_setting(folder / ".fvmrc", "cachePath") or fvm) / "versions" / version
+        if environment := _setting(folder / ".puro.json", "env"):
+            yield puro / environment / "flutter"
     if root := os.environ.get("FLUTTER_ROOT"):
         yield Path(root)
     if command := shutil.which("flutter"):
         yield Path(command).resolve().parent.parent
         yield _behind_shim(command, project)
     yield from (fvm / "default", puro / "default/flutter")
+
+
+def _fvm_cache() -> Path:
+    """Where FVM keeps its SDKs, unless a project says otherwise. `fvm config --cache-path` writes the global file."""
+    settings = platformdirs.user_config_path("fvm", appauthor=False, roaming=True) / ".fvmrc"
+    chosen = os.environ.get("FVM_CACHE_PATH") or os.environ.get("FVM_HOME") or _setting(settings, "cachePath")
+    return Path(chosen or Path.home() / "fvm").absolute()
+
+
+def _setting(file: Path, name: str) -> str | None:
+    """A text in a version manager's JSON file, which may be missing or broken."""
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        value = json.loads(file.read_bytes())[name]
+        return value if isinstance(value, str) else None
+    return None
 
 
 @functools.cache
