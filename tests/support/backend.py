@@ -19,7 +19,8 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
     def answer(self):
         if self.headers.get("upgrade"):
-            return self.chat()
+            self.chat()
+            return
         self.rfile.read(int(self.headers.get("content-length", 0)))
         while self.headers.get("transfer-encoding") and (size := int(self.rfile.readline(), 16)) >= 0:
             self.rfile.read(size + 2)

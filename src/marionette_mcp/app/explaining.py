@@ -23,7 +23,7 @@ from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import TOOLS, tool
 from marionette_mcp.tools.params import About
 from marionette_mcp.tools.targets import Named, Target, has_target, require_target
-from marionette_mcp.vmservice.fields import Fields, library_of
+from marionette_mcp.vmservice.fields import FLUTTER_LIBRARIES, Fields, library_of
 from marionette_mcp.vmservice.objects import text_of
 
 LONGEST_RESULT = 8000
@@ -105,7 +105,7 @@ class Explaining(Family):
         fields, names, ranked = self._fields(), set(re.findall(r"(?<![\w.])[A-Za-z_]\w*", expression)), []
         for it, element in await state.pairs_in(fields, found.scopes or ""):
             known = len((names - {"context"}) & await fields.members(it))
-            is_flutters = library_of(it).startswith("package:flutter/")
+            is_flutters = library_of(it).startswith(FLUTTER_LIBRARIES)
             ranked.append((-known, 2 * is_flutters, evaluation.Scope(it["id"], it["class"]["name"], element["id"])))
         with contextlib.suppress(BadInput):  # It may be a part of another library.
             file = await evaluation.library_id(self._connection, self.project.shorten(found.file or "?"))

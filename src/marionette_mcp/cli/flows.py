@@ -100,25 +100,20 @@ def replay(
     **build: str | None,
 ) -> None:
     """Run flow files, with no model. Exits with 1 if any fails."""
-    values = {**os.environ, **_pairs("--var", var)}
-    chosen = map(flow_file.load, _shard(_tagged(_expanded(paths), tag), shard))
-    with_state = (dataclasses.replace(flow, state=flow.state or (state and state.resolve())) for flow in chosen)
-    flows = [(flow, flow.resolve(values)) for flow in with_state]
-    for call in (
-        call for _, calls in flows for call in calls if update_screenshots and "update" in call.declaration.params
-    ):
-        call.args["update"] = True
-    if not launch and (project or defines or any(build.values())):
-        raise BadInput("--project, --device, --target, --flavor, --defines and --define-file need --launch.")
-    start = (
-        {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines)} if launch else None
-    )
-    work = _replay_all(options, flows, start and start | build, restart, pictures=html is not None)
-    results = asyncio.run(work)
-    if junit:
-        files.write(junit, reports.junit(results))
-    if html:
-        files.write(html, reports.page(results))
+    with reports.writing(junit, html) as results:
+        values = {**os.environ, **_pairs("--var", var)}
+        chosen = map(flow_file.load, _shard(_tagged(_expanded(paths), tag), shard))
+        with_state = (dataclasses.replace(flow, state=flow.state or (state and state.resolve())) for flow in chosen)
+        flows = [(flow, flow.resolve(values)) for flow in with_state]
+        for step in (step for _, steps in flows for step in steps):
+            if update_screenshots and "update" in step.declaration.params:
+                step.args["update"] = True
+        if not launch and (project or defines or any(build.values())):
+            raise BadInput("--project, --device, --target, --flavor, --defines and --define-file need --launch.")
+        start = None
+        if launch:
+            start = {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines), **build}
+        asyncio.run(_replay_all(options, flows, start, restart, results, pictures=html is not None))
     data = [
         {
             "file": str(r.flow.path),
@@ -136,9 +131,11 @@ async def _replay_all(
     flows: list[tuple[flow_file.Flow, list[Step]]],
     start: Json | None,
     restart: bool,
+    results: list[FlowResult],
     *,
     pictures: bool,
-) -> list[FlowResult]:
+) -> None:
+    """Adds to `results` as it goes, so that they outlast a failure."""
     out = sys.stderr if options.as_json else sys.stdout
 
     def on_step(result: StepResult) -> None:
@@ -147,9 +144,8 @@ async def _replay_all(
             print("".join(f"       {line}\n" for line in result.text.splitlines()), end="", file=out)
         out.flush()
 
-    results: list[FlowResult] = []
     if not flows:  # There are more shards than files.
-        return results
+        return
     async with options.session(follow=start is not None) as session:
         first, steps = flows[0]
         before = [*map(Step.as_json, head_of(steps))] or None
@@ -162,7 +158,6 @@ async def _replay_all(
                 await replay_flow(app, flow, calls, on_step, start="restart" if afresh else greeting, pictures=pictures)
             )
             print("".join(f"  {warning}\n" for warning in results[-1].warnings), end="", file=out)
-    return results
 
 
 @click.command()

@@ -12,6 +12,8 @@ import 'package:flutter/widgets.dart';
 import '../protocol/injected.dart';
 import '../protocol/journal.dart';
 import '../protocol/json.dart';
+
+final _flutters = RegExp('package:(flutter|material_ui|cupertino_ui)/');
 import '../tree/source.dart';
 
 const _longestLine = 16000;
@@ -92,7 +94,7 @@ Json describeError(Object error, String text, StackTrace? stack) => compact({
       'injected': _isOfAMissingPlugin(error) ? 'plugin' : injectedIn(error),
       'stack': '${stack ?? ''}'
           .split('\n')
-          .where((frame) => !frame.contains('package:flutter/'))
+          .where((frame) => !frame.contains(_flutters))
           .take(40)
           .join('\n'),
     });
