@@ -12,11 +12,10 @@ import 'package:flutter/widgets.dart';
 import '../protocol/injected.dart';
 import '../protocol/journal.dart';
 import '../protocol/json.dart';
-
-final _flutters = RegExp('package:(flutter|material_ui|cupertino_ui)/');
 import '../tree/source.dart';
 
 const _longestLine = 16000;
+final _flutters = RegExp('package:(flutter|material_ui|cupertino_ui)/');
 
 FlutterExceptionHandler? _flutterHook;
 ErrorCallback? _asyncHook;
