@@ -82,6 +82,7 @@ def test_the_published_package_is_replaced_where_it_stands(tmp_path):
 )
 def test_a_new_configuration_names_a_server_that_starts(tmp_path, client, file, section):
     marionette("init", "--client", client, cwd=tmp_path)
+    assert len([*tmp_path.glob(".*/skills/marionette/SKILL.md")]) == 1
     parse = tomllib.loads if client == "codex" else json.loads
     with Agent(command=parse((tmp_path / file).read_text())[section]["marionette"]["command"]) as agent:
         assert "tap" in agent.tools()
@@ -116,3 +117,12 @@ def test_a_file_that_is_not_understood_is_left_alone(tmp_path):
     assert "was left as it is: line 3" in marionette("init", "--client", "claude", cwd=tmp_path, status=2)
     assert (tmp_path / ".mcp.json").read_text() == '{\n"mcpServers": {\n'
     assert "no pubspec.yaml" in marionette("init", cwd=tmp_path, status=2)
+
+
+def test_a_skill_that_was_edited_is_kept(tmp_path):
+    marionette("init", "--client", "claude", cwd=tmp_path)
+    skill = tmp_path / ".claude/skills/marionette/SKILL.md"
+    assert skill.read_text(encoding="utf-8").startswith("---\nname: marionette\n")
+    skill.write_text("mine")
+    marionette("init", "--client", "claude", cwd=tmp_path)
+    assert skill.read_text() == "mine"

@@ -48,21 +48,33 @@ def test_the_names_that_users_know_are_kept(tools):
         assert params <= set(tools[name].input_schema["properties"]), name
 
 
+def as_listed(tools):
+    return json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()])
+
+
 def test_a_flag_serves_only_the_core_tools(tools):
     with Agent("--core-tools") as agent:
         assert {"connect", "tap", "hot_reload"} < set(agent.tools()) < set(tools) - {"explore", "stub_request"}
         assert "no tool" in agent.fails("explore")
+        assert len(as_listed(agent.tools())) < 8_000
 
 
 def test_the_list_suits_a_strict_client(tools):
-    listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools.values()])
-    assert len(tools) <= 38
-    assert len(listed) <= 19_000
+    listed = as_listed(tools)
+    assert len(listed) < 28_000
     assert all(re.fullmatch("[a-z_]{3,30}", name) for name in tools)
     assert not re.search(r'"(oneOf|anyOf|allOf|\$ref)"|"type": \[', listed)
-    assert tools["get_interactive_elements"].annotations.read_only_hint
-    assert tools["evaluate"].annotations.destructive_hint
-    assert tools["tap"].annotations.read_only_hint is False
+
+
+def test_the_hints_are_stated_and_parameters_have_their_units_and_defaults(tools):
+    def hints(name):
+        return tools[name].annotations.model_dump(exclude_none=True)
+
+    assert hints("get_logs") == {"read_only_hint": True, "open_world_hint": False}
+    assert hints("tap") == {"destructive_hint": True, "open_world_hint": True}
+    assert hints("set_display") == {"destructive_hint": False, "open_world_hint": False}
+    assert tools["long_press"].input_schema["properties"]["duration"]["description"].endswith("ms. By default, 600.")
+    assert all("description" in tools["tap"].input_schema["properties"][name] for name in ("ref", "within", "timeout"))
 
 
 @pytest.mark.on("binding")

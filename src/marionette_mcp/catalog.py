@@ -4,7 +4,7 @@ from marionette_mcp.library.app import App
 from marionette_mcp.library.session import Session
 from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import TOOLS, Tool
-from marionette_mcp.tools.targets import APP
+from marionette_mcp.tools.targets import APP, TARGET
 
 # The tools that are built on `App` come after its own.
 FAMILIES: dict[str, list[Tool]] = {}
@@ -14,16 +14,44 @@ for _owner in (Session, *sorted(App.__mro__, key=lambda owner: owner.__module__.
 ALL = {tool.name: tool for family in FAMILIES.values() for tool in family}
 
 
-# What `--core-tools` serves: enough to read, act, check and reload.
-CORE = """connect launch disconnect get_interactive_elements take_screenshots get_logs wait_for tap enter_text
-scroll_to swipe press_key press_back_button hot_reload hot_restart""".split()
+# What `--core-tools` serves: enough to read, act, check and reload. Its list shows only these of their arguments.
+_AIM = "ref key text within"
+CORE = {
+    "connect": "uri",
+    "launch": "project device target flavor defines model",
+    "disconnect": "",
+    "get_interactive_elements": "within query",
+    "take_screenshots": "refs path",
+    "get_logs": "level query all",
+    "wait_for": f"state value timeout {_AIM}",
+    "tap": f"{_AIM} identifier type index coordinates",
+    "enter_text": f"input focused_element submit {_AIM}",
+    "scroll_to": _AIM,
+    "swipe": f"direction {_AIM}",
+    "press_key": "key modifiers",
+    "press_back_button": "",
+    "hot_reload": "",
+    "hot_restart": "restore",
+}
+
+# Many tools share these parameters, so one describes them. Not every client shows a server's instructions.
+_DESCRIBES = {
+    "tap": [*TARGET, "timeout", "modifiers"],
+    "connect": [APP.name],
+    "get_interactive_elements": ["within"],
+    "press_key": ["modifiers"],
+}
 
 
-def schema(tool: Tool) -> Json:
+def schema(tool: Tool, *, core: bool = False) -> Json:
     """Over MCP, every tool also takes the name of an app."""
     params = tool.params | {APP.name: APP}
     required = [name for name, param in params.items() if param.required]
     properties = {name: param.schema() for name, param in params.items()}
+    for name in _DESCRIBES.get(tool.name, ()):
+        properties[name]["description"] = params[name].description
+    if core:
+        properties = {name: properties[name] for name in CORE[tool.name].split()}
     return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
 

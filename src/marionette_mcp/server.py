@@ -31,11 +31,6 @@ from marionette_mcp.tools.declaration import Tool
 Context = ServerRequestContext[Any]
 _FIRST_WITHOUT_SESSIONS = "2026-07-28"
 _MOST_CLIENTS = 32
-_HINTS = {
-    "reads": types.ToolAnnotations(read_only_hint=True),
-    "acts": types.ToolAnnotations(read_only_hint=False),
-    "destroys": types.ToolAnnotations(destructive_hint=True),
-}
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +70,9 @@ class MarionetteServer(Server[Any]):
         for app in list(self._session.apps.values()):
             await app.caught_up()
         own = [_app_tool(app, action) for app, action in self._offers().values()]
-        return types.ListToolsResult(tools=[*map(_tool, self._tools.values()), *own])
+        return types.ListToolsResult(
+            tools=[*(_tool(it, self._session.settings.core_tools) for it in self._tools.values()), *own]
+        )
 
     async def _call_tool(self, context: Context, request: types.CallToolRequestParams) -> types.CallToolResult:
         self._remember(context)
@@ -137,9 +134,13 @@ def _name_of(context: Context) -> str:
     return context.request.headers.get("mcp-session-id") or (client.client_info.name if client else "")
 
 
-def _tool(tool: Tool) -> types.Tool:
+def _tool(tool: Tool, core: bool) -> types.Tool:
+    if tool.effect == "reads":
+        hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    else:
+        hints = types.ToolAnnotations(destructive_hint=tool.effect == "destroys", open_world_hint=tool.is_open_world)
     return types.Tool(
-        name=tool.name, description=tool.description, input_schema=catalog.schema(tool), annotations=_HINTS[tool.effect]
+        name=tool.name, description=tool.description, input_schema=catalog.schema(tool, core=core), annotations=hints
     )
 
 
@@ -154,7 +155,7 @@ def _app_tool(app: str, action: Action) -> types.Tool:
         title=declared.get("title"),
         description=cut(f"Defined by the app{f' {app}' if app else ''}: {about}", 1000),
         input_schema=schema,
-        annotations=_HINTS["destroys"],
+        annotations=types.ToolAnnotations(destructive_hint=True, open_world_hint=True),
     )
 
 

@@ -276,7 +276,7 @@ class App(
         console = self._device.run.complaints() if self._device.run else ""
         return Unreachable(self._secrets.hide(f"The app has exited. The end of its console:\n{console}"))
 
-    @tool(stands_alone=True, in_shell="Forget the steps recorded for save-flow. The app keeps running.")
+    @tool(is_local=True, stands_alone=True, in_shell="Forget the steps recorded for save-flow. The app keeps running.")
     async def disconnect(self) -> Disconnected:
         """Disconnect. An app started by launch is stopped; any other keeps running."""
         was_running, run = self.is_running, self._device.run

@@ -29,24 +29,23 @@ class Comparing(Family):
     _dispatcher: Dispatcher
 
     @tool(
+        is_local=True,
         rule=_comparing_rule,
         failure="Not compared",
         step=InFlow(shorthand="path", is_check=True, unexported="a widget test draws other pixels"),
     )
     async def compare_screenshot(
         self,
-        path: Annotated[str | Path, About("The stored .png file.", is_path=True)],
+        path: Annotated[str | Path, About("The stored .png file.", is_plain=True, is_path=True)],
         *,
-        tolerance: Annotated[
-            float, About("The percentage of the pixels that may differ.", least=0, most=100, hint="% of pixels")
-        ] = 0,
+        tolerance: Annotated[float, About("The percentage of the pixels that may differ.", least=0, most=100)] = 0,
         mask: Annotated[
             list[str] | None, About("Keys, identifiers, texts or types. All that each names is left out.")
         ] = None,
         update: Annotated[bool, About("Store the screenshot, and compare nothing.")] = False,
         **target: Unpack[Named],
     ) -> Compared:
-        """Check the screen, or a target, against a stored PNG. update stores it."""
+        """Check the screen, or a target, against a stored PNG."""
         from marionette_mcp.render import comparison
 
         file = self.path(path, ".png")

@@ -57,22 +57,24 @@ class Displays(Family):
     _dispatcher: Dispatcher
     _phone: Phone
 
-    @tool(rule=_display_rule, step=InFlow(shorthand="size", sets_up=stubs.of_display))
+    @tool(effect="changes", is_local=True, rule=_display_rule, step=InFlow(shorthand="size", sets_up=stubs.of_display))
     async def set_display(
         self,
         *,
-        size: Annotated[
-            str | None, About(f"{_SIZES}, in logical pixels.", hint=_SIZES, parse=models.parse_size)
-        ] = None,
+        size: Annotated[str | None, About(f"{_SIZES}, in logical pixels.", parse=models.parse_size)] = None,
         model: Annotated[
             models.ModelName | None, About("A phone's size, pixel ratio, safe areas, platform and soft keyboard.")
         ] = None,
-        platform: Annotated[models.PlatformName | None, About("The platform that Flutter's widgets adapt to.")] = None,
-        orientation: Annotated[models.Orientation | None, About("Which way up the screen is held.")] = None,
-        text_scale: Annotated[float | None, About("The system's text scale.", least=0.5, most=5)] = None,
-        brightness: Annotated[Literal["light", "dark"] | None, About("The system's theme.")] = None,
+        platform: Annotated[
+            models.PlatformName | None, About("The platform that Flutter's widgets adapt to.", is_plain=True)
+        ] = None,
+        orientation: Annotated[
+            models.Orientation | None, About("Which way up the screen is held.", is_plain=True)
+        ] = None,
+        text_scale: Annotated[float | None, About("The system's text scale.", is_plain=True, least=0.5, most=5)] = None,
+        brightness: Annotated[Literal["light", "dark"] | None, About("The system's theme.", is_plain=True)] = None,
         locale: Annotated[str | None, About("A language tag, such as de or pt-BR.", parse=models.parse_locale)] = None,
-        reset: Annotated[bool, About("Go back to the real display first.")] = False,
+        reset: Annotated[bool, About("Go back to the real display first.", is_plain=True)] = False,
     ) -> DisplaySet:
         """Change the screen, the phone model or the system's settings, or reset them."""
         shape = {"size": size, "model": model, "platform": platform, "orientation": orientation}
@@ -132,7 +134,6 @@ class Displays(Family):
                 "Displays to sweep, each a size or a model, a text scale, a brightness and a locale, or some of them: "
                 '"phone 2x dark de".',
                 most=12,
-                hint='To sweep, e.g. "iphone 2x dark de"',
                 parse=lambda displays: [*map(_parse_display, displays)],
             ),
         ] = None,

@@ -60,10 +60,10 @@ class Explaining(Family):
     async def get_network(
         self,
         *,
-        id: Annotated[str | None, About("A request's id from the list.")] = None,
+        id: Annotated[str | None, About("A request's id from the list, to show its headers and body.")] = None,
         query: Annotated[str | None, About("List only requests whose line holds this text.")] = None,
     ) -> Requests:
-        """List the app's HTTP requests since connecting. With id, show one's headers and body."""
+        """List the app's HTTP requests since connecting."""
         await self._dispatcher.ready()
         await self._actor.learn_secrets()
         source = self._dispatcher.requests
@@ -77,7 +77,7 @@ class Explaining(Family):
         unused = tuple(stub for stub in await self._control.unused_stubs() if stub.url)
         return Requests(requests=requests, unused=unused, dropped=source.dropped)
 
-    @tool(effect="destroys", rule=_evaluate_rule, failure="Not evaluated", stands_alone=True)
+    @tool(rule=_evaluate_rule, failure="Not evaluated", stands_alone=True)
     async def evaluate(
         self,
         expression: Annotated[str, About("One Dart expression. A future is awaited.")],

@@ -14,11 +14,11 @@ from marionette_mcp.tools.targets import Named, Target, Timeout, has_target, req
 
 LONGEST_MS = 60_000
 
-_End = Annotated[float | None, About("One end of a swipe between two points.")]
+_End = Annotated[float | None, About("One end of a swipe between two points.", is_plain=True)]
 
 
 def _ms(what: str, least: int = 0) -> About:
-    return About(f"{what}, in ms.", least=least, most=LONGEST_MS, hint="ms")
+    return About(f"{what}, in ms.", least=least, most=LONGEST_MS)
 
 
 def _swipe_rule(args: Json) -> None:
@@ -41,7 +41,7 @@ class Gestures(Family):
 
     @tool(rule=require_target, failure="Not tapped", step=InFlow())
     async def tap(self, *, timeout: Timeout = 5, modifiers: Modifiers = None, **target: Unpack[Target]) -> ActionResult:
-        """Tap a target."""
+        """Tap a target. The other tools name their targets in the same way."""
         return await self._actor.act("tap", {**target, "timeout": timeout, "modifiers": modifiers})
 
     @tool(rule=require_target, failure="Not tapped", step=InFlow())
@@ -69,7 +69,7 @@ class Gestures(Family):
         """Right-click a target."""
         return await self._actor.act("secondary_tap", {**target, "timeout": timeout, "modifiers": modifiers})
 
-    @tool(rule=require_target, failure="Not hovered", step=InFlow())
+    @tool(effect="changes", rule=require_target, failure="Not hovered", step=InFlow())
     async def hover(
         self,
         *,
@@ -79,7 +79,7 @@ class Gestures(Family):
         modifiers: Modifiers = None,
         **target: Unpack[Target],
     ) -> ActionResult:
-        """Rest the mouse on a target. wheel scrolls that many pixels down."""
+        """Rest the mouse on a target."""
         turn = {"wheel": wheel, "wheel_x": wheel_x, "modifiers": modifiers}
         return await self._actor.act("hover", {**target, **turn, "timeout": timeout})
 
@@ -90,7 +90,6 @@ class Gestures(Family):
             object,
             About(
                 'A number, "20 to 80" for a range, a shown text, true or false, a date (2027-01-31) or a time (14:30).',
-                hint='5, "2 to 8", true, text, 2027-01-31, 14:30',
             ),
         ],
         *,
@@ -105,8 +104,12 @@ class Gestures(Family):
         self,
         *,
         timeout: Timeout = 5,
-        direction: Annotated[Literal["left", "right", "up", "down"] | None, About("The way the finger moves.")] = None,
-        distance: Annotated[float | None, About("Logical pixels. By default, 60% of what is swiped.", least=1)] = None,
+        direction: Annotated[
+            Literal["left", "right", "up", "down"] | None, About("The way the finger moves.", is_plain=True)
+        ] = None,
+        distance: Annotated[
+            float | None, About("Logical pixels. By default, enough to turn a page: 60% of what is swiped.", least=1)
+        ] = None,
         startX: _End = None,
         startY: _End = None,
         endX: _End = None,
@@ -114,7 +117,7 @@ class Gestures(Family):
         duration: Annotated[int, _ms("Time that the finger moves", least=1)] = 300,
         **target: Unpack[Target],
     ) -> ActionResult:
-        """Flick on a target, or between two points. By default far enough to turn a page or dismiss a row."""
+        """Flick on a target, or between two points."""
         path = {"direction": direction, "distance": distance, "startX": startX, "startY": startY, "endX": endX}
         return await self._actor.act(
             "swipe", {**target, **path, "endY": endY, "duration": duration, "timeout": timeout}
@@ -138,22 +141,22 @@ class Gestures(Family):
         path = {"to": to, "to_coordinates": to_coordinates, "hold": hold}
         return await self._actor.act("drag", {**target, **path, "timeout": timeout})
 
-    @tool(rule=require_target, failure="Not pinched", step=InFlow())
+    @tool(effect="changes", rule=require_target, failure="Not pinched", step=InFlow())
     async def pinch_zoom(
         self,
         *,
-        scale: Annotated[float, About("The factor that the app is to see.", least=0.01, most=100)],
+        scale: Annotated[float, About("The factor that the app is to see. Over 1 zooms in.", least=0.01, most=100)],
         timeout: Timeout = 5,
         start_distance: Annotated[
             float | None, About("Logical pixels between the fingers at first. By default up to 200.", least=1)
         ] = None,
         **target: Unpack[Target],
     ) -> ActionResult:
-        """Pinch a target. A scale over 1 zooms in."""
+        """Pinch a target."""
         fingers = {"scale": scale, "start_distance": start_distance}
         return await self._actor.act("pinch_zoom", {**target, **fingers, "timeout": timeout})
 
-    @tool(rule=require_target, failure="Not scrolled to", step=InFlow())
+    @tool(effect="changes", rule=require_target, failure="Not scrolled to", step=InFlow())
     async def scroll_to(
         self,
         *,

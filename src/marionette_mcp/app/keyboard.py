@@ -33,7 +33,7 @@ class Keyboard(Family):
         ],
         *,
         focused_element: Annotated[
-            bool, About("Type into the field that has the focus.", flags=("--focused",), aims=True)
+            bool, About("Type into the field that has the focus.", is_plain=True, flags=("--focused",), aims=True)
         ] = False,
         append: Annotated[bool, About("Keep the field's text, and type after it.")] = False,
         submit: Annotated[bool, About("Then press the keyboard's action key.")] = False,
@@ -47,7 +47,7 @@ class Keyboard(Family):
     @tool(failure="Not pressed", step=InFlow(shorthand="key"))
     async def press_key(
         self,
-        key: Annotated[str, About("A key's name, or one character.", most=100, is_typed=True)],
+        key: Annotated[str, About("A key's name, or one character.", is_plain=True, most=100, is_typed=True)],
         *,
         modifiers: Modifiers = None,
     ) -> ActionResult:

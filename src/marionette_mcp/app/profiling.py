@@ -32,7 +32,7 @@ class Profiling(Repeating):
     _dispatcher: Dispatcher
     _reporter: Reporter
 
-    @tool(effect="destroys", rule=_profile_rule, stands_alone=True)
+    @tool(rule=_profile_rule, stands_alone=True)
     async def profile(
         self,
         steps: Annotated[list[Json] | None, About("As run_steps takes them.", most=MOST_STEPS)] = None,

@@ -63,6 +63,7 @@ class Reading(Family):
 
     # It is not marked as read-only, since it scrolls a target into view.
     @tool(
+        is_local=True,
         failure="No screenshot",
         in_shell="Save a PNG of each view, or of a target. By default to screenshot.png.",
     )
@@ -74,15 +75,17 @@ class Reading(Family):
         path: Annotated[
             str | Path | None,
             About(
-                "A .png file to write. Further views get -2, -3 and so on.",
+                "A .png file to write instead. Further views add -2, -3 to its name.",
                 flags=("-o", "--output"),
                 in_shell="screenshot.png",
             ),
         ] = None,
-        overwrite: Annotated[bool, About("Replace that file if it exists. The command line always does.")] = False,
+        overwrite: Annotated[
+            bool, About("Replace that file if it exists. The command line always does.", is_plain=True)
+        ] = False,
         **target: Unpack[Named],
     ) -> Screenshots:
-        """Take a PNG of each view, or of a target. refs draws the controls' refs on it. path saves it instead."""
+        """Take a PNG of each view, or of a target."""
         first = self.path(path, ".png") if path else None
         args = TOOLS["take_screenshots"].for_app({**target, "refs": refs, "scale": scale})
         reply = await self._dispatcher.request("screenshot", args | {"unbounded": bool(first)}, Images)
@@ -104,10 +107,10 @@ class Reading(Family):
         self,
         *,
         level: Annotated[
-            Literal["debug", "info", "warning", "error"] | None, About("The lowest level to show.")
+            Literal["debug", "info", "warning", "error"] | None, About("The lowest level to show.", is_plain=True)
         ] = None,
         query: Annotated[str | None, About("Show only lines that hold this text.")] = None,
-        all: Annotated[bool, About("Include lines that have been read before.")] = False,
+        all: Annotated[bool, About("Include lines that have been read before.", is_plain=True)] = False,
         limit: Annotated[int, About("The most lines to show; the newest are kept.", least=1, most=1000)] = 100,
     ) -> Logs:
         """Read prints, logs and errors: those since the last call, or all."""

@@ -27,7 +27,7 @@ class Reloading(Custom, Repeating, Saving):
     _memory: Memory
     _recorder: Recorder
 
-    @tool(step=InFlow(is_recorded=False, unexported="a test cannot reload its code"))
+    @tool(effect="changes", step=InFlow(is_recorded=False, unexported="a test cannot reload its code"))
     async def hot_reload(self) -> Reloaded:
         """Apply code changes, keeping the app's state. Reports compile errors and what changed."""
         report = await self._actor.begin()
@@ -37,15 +37,13 @@ class Reloading(Custom, Repeating, Saving):
         return (await report()).as_kind(Reloaded, lost_state=lost_state)
 
     # The recorder hears of every restart, by whomever, so it needs no word of this one.
-    @tool(effect="destroys", step=InFlow(is_recorded=False, unexported="a test cannot restart its app"))
+    @tool(step=InFlow(is_recorded=False, unexported="a test cannot restart its app"))
     async def hot_restart(
         self,
         *,
-        restore: Annotated[
-            bool, About("Repeat the steps since the last restart, to get back to the current screen.")
-        ] = False,
+        restore: Annotated[bool, About("Repeat the steps since the last restart, side effects too.")] = False,
     ) -> Restarted:
-        """Restart with the latest code, losing state. restore repeats the steps so far, side effects too."""
+        """Restart with the latest code, losing state."""
         recording = self._recorder.recording
         if restore and recording.overflowed:
             raise MarionetteError("Not restarted: there have been too many steps to restore. Restart without restore.")

@@ -20,7 +20,7 @@ class Repeating(Family):
     family = "Repeating"
     _peers: Peers
 
-    @tool(effect="destroys", stands_alone=True)
+    @tool(stands_alone=True)
     async def run_steps(
         self,
         steps: Annotated[list[Json], About('Each like {"tool": "tap", "args": {"text": "Save"}}.', most=MOST_STEPS)],

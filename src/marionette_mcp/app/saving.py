@@ -48,22 +48,19 @@ class Saving(Family):
     _recorder: Recorder
     _secrets: Secrets
 
-    @tool()
+    @tool(is_local=True)
     async def save_flow(
         self,
         path: Annotated[str | Path, About("A .yaml file inside the project.")],
         *,
-        overwrite: Annotated[bool, About("Replace the file if it exists.")] = False,
+        overwrite: Annotated[bool, About("Replace the file if it exists.", is_plain=True)] = False,
         har: Annotated[
             bool, About("Keep the backend's responses in a .har file beside it, to replay without it.")
         ] = False,
         start: Annotated[int, About("The number of the first step to keep.", least=1, most=MOST_STEPS)] = 1,
-        skip: Annotated[
-            str | None, About("The numbers of steps to leave out, such as 2,5-7.", hint="2,5-7", parse=_numbers)
-        ] = None,
+        skip: Annotated[str | None, About("The numbers of steps to leave out, such as 2,5-7.", parse=_numbers)] = None,
     ) -> SavedFlow:
-        """Save the actions and checks so far as a YAML flow, for `marionette replay`. har keeps the backend's
-        responses. start and skip take step numbers."""
+        """Save the actions and checks so far as a YAML flow, for `marionette replay`."""
         from marionette_mcp.steps import flow_text
 
         recording, file = self._recorder.recording, self.path(path, ".yaml", ".yml")
@@ -107,12 +104,12 @@ class Saving(Family):
             ends_in_check=steps[-1].in_flow.is_check,
         )
 
-    @tool()
+    @tool(is_local=True)
     async def save_state(
         self,
         path: Annotated[str | Path, About("A .state file inside the project.")],
         *,
-        overwrite: Annotated[bool, About("Replace the file if it exists.")] = False,
+        overwrite: Annotated[bool, About("Replace the file if it exists.", is_plain=True)] = False,
     ) -> SavedState:
         """Save all that a headless app has stored, such as its sign-in, for launch or a flow to start from."""
         file = self.path(path, ".state")

@@ -20,12 +20,12 @@ from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About
 
 URL = About(
-    "The whole URL, or the end of its path. A * stands for any text, and any query matches if it has none.",
+    "A whole URL, or the end of its path. A * is any text. With no query, any matches.",
     parse=stubs.url_pattern,
 )
 Method = Annotated[
     str | None,
-    About("The HTTP method. By default, any. A stub for writes takes all but GET and HEAD.", parse=stubs.http_method),
+    About("The HTTP method, or writes for all but GET and HEAD. By default, any.", parse=stubs.http_method),
 ]
 _Clear = Annotated[bool, About("First remove the stubs that match the names given, or all of them.")]
 
@@ -67,7 +67,7 @@ class Stubbing(Family):
     _actor: Actor
     _control: PhoneControl
 
-    @tool(rule=_request_rule, step=InFlow(shorthand="har", sets_up=stubs.of_request))
+    @tool(effect="changes", rule=_request_rule, step=InFlow(shorthand="har", sets_up=stubs.of_request))
     async def stub_request(
         self,
         url: Annotated[str | None, URL] = None,
@@ -75,17 +75,15 @@ class Stubbing(Family):
         method: Method = None,
         request_body: Annotated[
             object,
-            About(
-                "Fields that the request's JSON must have, or its text. A * stands for any text.", hint="text or JSON"
-            ),
+            About("Fields that the request's JSON must have, or its text. A * stands for any text."),
         ] = None,
         status: Annotated[int | None, About("By default, 200.", least=200, most=599)] = None,
-        body: Annotated[
-            object, About("Text, or any other value as JSON.", hint="text or JSON", may_be_empty=True)
-        ] = None,
+        body: Annotated[object, About("Text, or any other value as JSON.", may_be_empty=True)] = None,
         file: Annotated[str | Path | None, About("A file to send as the body, such as an image.", is_path=True)] = None,
-        headers: Annotated[Json | None, About("The response's headers, by name.", parse=stubs.http_headers)] = None,
-        delay: Annotated[int | None, About("Time before the answer, in ms.", least=0, most=600_000, hint="ms")] = None,
+        headers: Annotated[
+            Json | None, About("The response's headers, by name.", is_plain=True, parse=stubs.http_headers)
+        ] = None,
+        delay: Annotated[int | None, About("Time before the answer, in ms.", least=0, most=600_000)] = None,
         fail: Annotated[
             Literal["offline", "timeout"] | None, About("Fail instead. A timeout comes after delay, or after 10 s.")
         ] = None,
@@ -97,7 +95,7 @@ class Stubbing(Family):
         pass_through: Annotated[bool, About("Let these requests reach the real server, past older stubs.")] = False,
         clear: _Clear = False,
     ) -> Stubbed:
-        """Answer, delay or fail the app's HTTP requests and WebSockets. * in url is any text. The newest match wins."""
+        """Answer, delay or fail the app's HTTP requests and WebSockets. The newest match wins."""
         paths = {name: str(self.path(path)) for name, path in _given(file=file, har=har).items()}
         answer = {"status": status, "body": body, "headers": headers, "delay": delay, "fail": fail, "times": times}
         flags = {
@@ -116,7 +114,7 @@ class Stubbing(Family):
         stubbed = await self._change_stubs(change, hello, repeat=paths, notes=tuple(notes))
         return (await report()).as_kind(Stubbed, stubs=stubbed.stubs, cleared=stubbed.cleared) if report else stubbed
 
-    @tool(rule=_plugin_rule, step=InFlow(shorthand="channel", sets_up=stubs.of_plugin))
+    @tool(effect="changes", rule=_plugin_rule, step=InFlow(shorthand="channel", sets_up=stubs.of_plugin))
     async def stub_plugin(
         self,
         channel: Annotated[
@@ -126,13 +124,11 @@ class Stubbing(Family):
             str | None, About("By default, any. With event, the handler's method to call.", most=200)
         ] = None,
         *,
-        result: Annotated[
-            object, About("What the call gives. By default, null.", hint="any JSON", may_be_empty=True)
-        ] = None,
+        result: Annotated[object, About("What the call gives. By default, null.", may_be_empty=True)] = None,
         error: Annotated[str | None, About("The code of a PlatformException to throw instead.")] = None,
         event: Annotated[
             object,
-            About("An event for the stream's listener, now and when one comes.", hint="any JSON", may_be_empty=True),
+            About("An event for the stream's listener, now and when one comes.", may_be_empty=True),
         ] = None,
         clear: _Clear = False,
     ) -> Stubbed:
@@ -167,13 +163,18 @@ class Stubbing(Family):
         return Stubbed(stubs=facts, cleared=changed.removed if clears else None, heard=changed.heard, **more)
 
     @tool(failure="Not opened", step=InFlow(shorthand="url"))
-    async def open_link(self, url: Annotated[str, About("A whole link, or a path.", parse=_link)]) -> ActionResult:
+    async def open_link(
+        self, url: Annotated[str, About("A whole link, or a path.", is_plain=True, parse=_link)]
+    ) -> ActionResult:
         """Open a deep link in the app, as the system would."""
         return await self._actor.act("open_link", {"url": url})
 
-    @tool(step=InFlow(shorthand="state"))
+    @tool(effect="changes", step=InFlow(shorthand="state"))
     async def set_lifecycle(
-        self, state: Annotated[Literal["resumed", "inactive", "hidden", "paused"], About("The state to reach.")]
+        self,
+        state: Annotated[
+            Literal["resumed", "inactive", "hidden", "paused"], About("The state to reach.", is_plain=True)
+        ],
     ) -> ActionResult:
         """Send the app to the background or bring it back, through the states between."""
         return await self._actor.act("set_lifecycle", {"state": state})

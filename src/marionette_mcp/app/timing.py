@@ -40,18 +40,16 @@ class Timing(Family):
         self,
         time: Annotated[
             str | None,
-            About("In ISO 8601. With no offset it is in the phone's zone.", hint="ISO 8601", parse=clocks.parse_time),
+            About("In ISO 8601. With no offset it is in the phone's zone.", parse=clocks.parse_time),
         ] = None,
         *,
-        zone: Annotated[
-            str | None, About("An IANA name, such as Europe/Berlin.", hint="IANA name", parse=clocks.parse_zone)
-        ] = None,
+        zone: Annotated[str | None, About("An IANA name, such as Europe/Berlin.", parse=clocks.parse_zone)] = None,
         advance: Annotated[
-            int | None, About("Time to let pass at once, in ms.", least=1, most=MAX_ADVANCE, hint="ms")
+            int | None, About("Time to skip, in ms. The timers that fall due fire.", least=1, most=MAX_ADVANCE)
         ] = None,
         reset: Annotated[bool, About("Go back to this machine's time and zone first.")] = False,
     ) -> ClockSet:
-        """Set the app's time, from which it runs on, or its zone. advance skips ahead, firing the timers due."""
+        """Set the app's time, from which it runs on, or its zone."""
         given = {"time": time, "zone": zone, "advance": advance, "reset": reset}
         hello = await self._control.require_seam("set_clock")
         report = await self._actor.begin()

@@ -63,7 +63,7 @@ class Waiting(Family):
         timeout: Timeout = 5,
         **target: Unpack[Named],
     ) -> ActionResult:
-        """Wait until a target is present (the default), gone, in a state, or has a value; or for a request to a
+        """Wait until a target is present, gone, in a state, or has a value; or for a request to a
         URL."""
         if request:
             until = time.monotonic() + timeout

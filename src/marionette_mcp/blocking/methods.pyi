@@ -63,7 +63,7 @@ class App(Blocking):
         within: str | dict[str, Any] | None = None,
         index: int | None = None,
     ) -> results.ActionResult:
-        """Wait until a target is present (the default), gone, in a state, or has a value; or for a request to a UR."""
+        """Wait until a target is present, gone, in a state, or has a value; or for a request to a URL."""
     def compare_screenshot(
         self,
         path: str | Path,

@@ -118,7 +118,7 @@ def reference(group: click.Command) -> str:
         for tool in family:
             aimed = _takes_target(tool)
             target = " Takes a target." if "coordinates" in tool.params else " Takes a target, but not coordinates."
-            notes = target * aimed + {"reads": " Read-only.", "destroys": " Marked destructive."}.get(tool.effect, "")
+            notes = target * aimed + (" Read-only." if tool.effect == "reads" else "")
             rows = [_row(p) for p in tool.params.values() if p.name != APP.name and not (aimed and p.name in TARGET)]
             lines += [f"### {tool.name}", "", tool.description + notes, "", *([*head, *rows, ""] if rows else [])]
     lines += ["## Only on the command line", ""]

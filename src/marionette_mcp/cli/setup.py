@@ -19,12 +19,13 @@ from marionette_mcp.text import Json
 PACKAGE = "marionette_flutter"
 # In the project, so that the pubspec also resolves for colleagues and in CI.
 COPY = f"packages/{PACKAGE}"
+# Each one's configuration, the section for servers in it, and its folder of skills.
 CLIENTS = {
-    "claude": (".mcp.json", "mcpServers"),
-    "cursor": (".cursor/mcp.json", "mcpServers"),
-    "vscode": (".vscode/mcp.json", "servers"),
-    "gemini": (".gemini/settings.json", "mcpServers"),
-    "codex": (".codex/config.toml", "mcp_servers"),
+    "claude": (".mcp.json", "mcpServers", ".claude/skills"),
+    "cursor": (".cursor/mcp.json", "mcpServers", ".cursor/skills"),
+    "vscode": (".vscode/mcp.json", "servers", ".github/skills"),
+    "gemini": (".gemini/settings.json", "mcpServers", ".gemini/skills"),
+    "codex": (".codex/config.toml", "mcp_servers", ".agents/skills"),
 }
 # Codex passes a server few variables of its own accord, and gives up on a tool after a minute.
 _FOR_CODEX = {
@@ -54,8 +55,14 @@ Run `flutter pub get`, add these lines to lib/main.dart, and restart the app:
 @json_option
 @click.pass_obj
 def init(options: Options, client: str | None, project: Path) -> None:
-    """Add our Dart package to a project, or the server to a client's configuration in it."""
-    options.show(_add_server(client, project) if client else _add_package(require_root(project)))
+    """Add our Dart package to a project, or the server and a skill to a client's configuration in it."""
+    if not client:
+        options.show(_add_package(require_root(project)))
+        return
+    if not project.is_dir():
+        raise BadInput(f"{project} is no folder.")
+    root = root_above(project.resolve()) or project.resolve()
+    options.show(f"{_add_server(client, root)}\n{_add_skill(client, root)}")
 
 
 def _edit(path: Path, edit: config_edits.Edit) -> bool:
@@ -73,11 +80,17 @@ def _edit(path: Path, edit: config_edits.Edit) -> bool:
     return new != old
 
 
-def _add_server(client: str, folder: Path) -> str:
-    if not folder.is_dir():
-        raise BadInput(f"{folder} is no folder.")
-    name, section = CLIENTS[client]
-    path = (root_above(folder.resolve()) or folder.resolve()) / name
+def _add_skill(client: str, root: Path) -> str:
+    path = root / CLIENTS[client][2] / "marionette/SKILL.md"
+    if path.exists():
+        return f"{path} was left as it is. Delete it and run this again for today's."
+    files.write(path, Path(__file__).with_name("SKILL.md").read_text(encoding="utf-8"))
+    return f"Added {path}, which teaches the agent to check its changes."
+
+
+def _add_server(client: str, root: Path) -> str:
+    name, section, _ = CLIENTS[client]
+    path = root / name
     # A bare name works for colleagues too, but only a command that is installed for good is on a client's PATH.
     found = shutil.which("marionette_mcp")
     on_path = found and not (os.environ.get("VIRTUAL_ENV") and found.startswith(os.environ["VIRTUAL_ENV"]))

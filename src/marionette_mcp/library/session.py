@@ -77,6 +77,8 @@ class Session:
         return result
 
     @tool(
+        effect="changes",
+        is_local=True,
         stands_alone=True,
         in_shell="Check that the app can be driven, and list its screen. Every command connects by itself.",
     )
@@ -88,7 +90,7 @@ class Session:
         *,
         app: AppName = UNNAMED,
     ) -> Connected:
-        """Connect to a running Flutter app and list its screen. With no uri, finds the app. It needs no package."""
+        """Connect to a running Flutter app and list its screen. With no uri, finds the app."""
         if app in self._launches and not uri:
             return await self._join(app)
         return await (await self.open(uri, app)).greet(app, None)
@@ -99,11 +101,11 @@ class Session:
     )
     async def launch(
         self,
-        project: Annotated[str | Path | None, About("The project's folder. By default, the current project.")] = None,
+        project: Annotated[str | Path | None, About("Its folder. By default, the current project.")] = None,
         *,
         device: Annotated[str, About("A device id. ? lists the devices and the entry points.")] = DEVICE_ID,
         target: Annotated[str | None, About("The entry point, if it is not lib/main.dart.")] = None,
-        flavor: Annotated[str | None, About("The build flavor.")] = None,
+        flavor: Annotated[str | None, About("The build flavor.", is_plain=True)] = None,
         defines: Annotated[Json | None, About("Values for --dart-define, by name.")] = None,
         define_file: Annotated[str | Path | None, About("A file in the project, for --dart-define-from-file.")] = None,
         args: Annotated[list[str] | None, About("Further arguments for `flutter run`.")] = None,
@@ -120,7 +122,7 @@ class Session:
         app: AppName = UNNAMED,
     ) -> Connected:
         """Build and start the app, and list its screen. With no device it runs headless, its plugins simulated.
-        device "?" lists the choices. before takes stub steps. If the call times out, repeat it."""
+        If the call times out, repeat it."""
         root = require_root(self.settings.folder / (project or ""))
         given = [*([{"set_display": {"model": model}}] if model else []), *(before or [])]
         steps = [Step.parse(*pair) for pair in enumerate(given, 1 - bool(model))]

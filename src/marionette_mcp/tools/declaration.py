@@ -14,6 +14,8 @@ from marionette_mcp.text import Json, suggest
 from marionette_mcp.tools.params import Param
 
 _Method = TypeVar("_Method", bound=Callable[..., Coroutine[Any, Any, Any]])
+# Input counts as destroying, since the app may delete anything for it.
+Effect = Literal["reads", "changes", "destroys"]
 
 
 class InFlow(Struct, frozen=True):
@@ -34,7 +36,9 @@ class InFlow(Struct, frozen=True):
 @dataclass(frozen=True)
 class Tool:
     method: Callable[..., Coroutine[Any, Any, Any]]
-    effect: Literal["reads", "acts", "destroys"]
+    effect: Effect
+    # Whether it can make the app, or anything else, reach beyond this machine.
+    is_open_world: bool
     # Checks arguments against each other.
     rule: Callable[[Json], None] | None
     # How a refusal begins. It may name arguments in braces.
@@ -115,7 +119,8 @@ TOOLS: dict[str, Tool] = {}
 
 def tool(
     *,
-    effect: Literal["reads", "acts", "destroys"] = "acts",
+    effect: Effect = "destroys",
+    is_local: bool = False,
     rule: Callable[[Json], None] | None = None,
     failure: str = "Not done",
     step: InFlow | None = None,
@@ -127,7 +132,15 @@ def tool(
 
     def declare(method: _Method) -> _Method:
         declared = TOOLS[method.__name__] = Tool(
-            method, effect, rule, failure, step, stands_alone, in_shell, launches_with
+            method,
+            effect,
+            effect != "reads" and not is_local,
+            rule,
+            failure,
+            step,
+            stands_alone,
+            in_shell,
+            launches_with,
         )
 
         @functools.wraps(method)

@@ -18,5 +18,5 @@ def _held(modifiers: str) -> list[str]:
 
 
 Modifiers = Annotated[
-    str | None, About("Keys held meanwhile, with commas between.", hint=",".join(_MODIFIERS), parse=_held)
+    str | None, About(f"Keys held meanwhile, out of {','.join(_MODIFIERS)}.", parse=_held, is_plain=True)
 ]

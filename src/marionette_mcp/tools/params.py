@@ -38,8 +38,8 @@ class About(Struct, frozen=True):
     # Bounds of a number, or of the length of a text or a list.
     least: float = -FARTHEST
     most: float | None = None
-    # Said in the tool's schema too. Most parameters are plain from their names, or explained in the instructions.
-    hint: str | None = None
+    # Its name says it all, or the server's instructions do, so the tool's schema does not.
+    is_plain: bool = False
     # Further names on the command line, and its default there.
     flags: tuple[str, ...] = ()
     in_shell: str | None = None
@@ -101,8 +101,12 @@ class Param(Struct, frozen=True):
     def kind(self) -> str:
         return "string" if self.choices else _KINDS[self.types[0]]
 
+    @property
+    def description(self) -> str:
+        return self.about.help if self.default is None else f"{self.about.help} By default, {self.default}."
+
     def schema(self) -> Json:
-        extras = {"enum": list(self.choices), "description": self.about.hint}
+        extras = {"enum": list(self.choices), "description": None if self.about.is_plain else self.description}
         return _SCHEMAS.get(self.kind, {"type": self.kind}) | {key: value for key, value in extras.items() if value}
 
     def check(self, value: Any) -> Any:

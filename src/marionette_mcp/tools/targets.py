@@ -25,26 +25,31 @@ Within = Annotated[
         "Look only in this container, row or card: its ref, key, identifier, text or type.",
         parse=_nested,
         aims=True,
+        is_plain=True,
         takes_ref=True,
     ),
 ]
-Timeout = Annotated[float, About("Seconds to wait for the target.", least=0, most=300)]
-AppName = Annotated[str, About("Which app, when several are connected under names.", most=60)]
+Timeout = Annotated[float, About("Seconds to wait.", is_plain=True, least=0, most=300)]
+AppName = Annotated[str, About("Which app, when several are connected under names.", most=60, is_plain=True)]
 APP = Param.of("app", AppName)
 
 
 class Named(TypedDict, total=False):
-    ref: Annotated[str, About("A ref from a listing, such as e7.", aims=True, takes_ref=True)]
-    key: Annotated[str, About("The value of a ValueKey.", aims=True)]
-    identifier: Annotated[str, About("A Semantics identifier.", aims=True)]
-    text: Annotated[str, About("A caption, label, hint, tooltip or link, whole. A * stands for any text.", aims=True)]
-    type: Annotated[str, About("A widget type.", aims=True)]
+    ref: Annotated[str, About("A ref from a listing, such as e7.", aims=True, is_plain=True, takes_ref=True)]
+    key: Annotated[str, About("The value of a ValueKey.", aims=True, is_plain=True)]
+    identifier: Annotated[str, About("A Semantics identifier.", aims=True, is_plain=True)]
+    text: Annotated[
+        str, About("A caption, label, hint, tooltip or link, whole. A * stands for any text.", aims=True, is_plain=True)
+    ]
+    type: Annotated[str, About("A widget type.", aims=True, is_plain=True)]
     within: Within
-    index: Annotated[int, About("Which of several matches, from 0, in reading order.", least=0, aims=True)]
+    index: Annotated[
+        int, About("Which of several matches, from 0, in reading order.", least=0, aims=True, is_plain=True)
+    ]
 
 
 class Target(Named, total=False):
-    coordinates: Annotated[Point | tuple[float, float], About("A point in logical pixels.", aims=True)]
+    coordinates: Annotated[Point | tuple[float, float], About("A point in logical pixels.", aims=True, is_plain=True)]
 
 
 TARGET = {name: Param.of(name, annotation) for name, annotation in Target.__annotations__.items()}
