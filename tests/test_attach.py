@@ -84,7 +84,7 @@ def test_what_cannot_be_loaded_into_gets_the_reason_and_the_fix(own_stage, tmp_p
         refusal = agent.fails("connect", uri=own_stage.uri)
     assert "--no-attach" in refusal
     assert "marionette init" in refusal
-    assert not own_stage.vm.has("ext.marionette.call")
+    assert not own_stage.vm.has("ext.marionette.v3.call")
 
 
 class TestPublishedPackage:

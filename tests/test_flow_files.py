@@ -51,3 +51,19 @@ def test_a_variable_may_stand_for_any_argument(tmp_path):
         {"size": "phone", "locale": "de"},
         {"text": "a", "state": "gone"},
     ]
+
+
+def test_an_included_flow_brings_its_steps_paths_and_seed(tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/logo.png").touch()
+    write_flow(tmp_path / "parts/in.yaml", "stub_request: {url: /logo, file: logo.png}", head="seed: 4\n")
+    flow = flow_file.load(write_flow(tmp_path / "a.yaml", "include: parts/in.yaml", "tap: Add", head="tags: A, b\n"))
+    assert (flow.seed, flow.tags) == (4, ("a", "b"))
+    stub, tap = flow.resolve({})
+    assert (str(stub.args["file"]), tap.args) == (str(tmp_path / "parts/logo.png"), {"text": "Add"})
+
+
+def test_a_flow_that_includes_itself_is_refused_with_its_line(tmp_path):
+    write_flow(tmp_path / "b.yaml", "include: a.yaml")
+    with pytest.raises(BadInput, match=r"a\.yaml:4: .*b\.yaml:3: a\.yaml includes itself"):
+        flow_file.load(write_flow(tmp_path / "a.yaml", "tap: Add", "include: b.yaml"))

@@ -58,7 +58,7 @@ def test_a_program_that_forgets_to_close_leaves_nothing_running():
     eventually(lambda: all(map(has_ended, started)))
 
 
-@pytest.mark.on("attached", "released")
+@pytest.mark.on("attached")
 def test_a_refusal_has_the_same_code_in_python_and_on_the_command_line(stage):
     cases = [
         ("cards", "Join", "ambiguous"),

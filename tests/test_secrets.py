@@ -78,5 +78,5 @@ def test_hiding_a_credential_inside_a_text_of_a_body_leaves_the_rest(value, kept
 def test_a_links_credential_is_recorded_as_a_variable():
     recorder = Recorder(Secrets(), Recording())
     recorder(Performed(catalog.ALL["open_link"], {"url": "shop://in?token=X1&tab=2"}, ActionResult()))
-    assert recorder.recording.steps == [{"command": "open_link", "args": {"url": "shop://in?token=${TOKEN}&tab=2"}}]
+    assert [step.args for step in recorder.recording.steps] == [{"url": "shop://in?token=${TOKEN}&tab=2"}]
     assert recorder.values == {"TOKEN": "X1"}

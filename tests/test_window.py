@@ -55,15 +55,11 @@ def test_the_example_with_an_agent_and_a_person_at_one_keyboard(new_agent):
         assert "Nothing can recompile" in agent.fails("hot_reload")
 
 
-def test_a_profile_build_with_the_releases_copy_of_the_package(new_agent, tmp_path):
+def test_a_profile_build_with_an_older_copy_of_the_package_is_told_to_update_it(new_agent, tmp_path):
     with desktop.screen() as env:
         options = {"project": released_gallery(tmp_path), "device": "linux", "env": env}
         with Stage("lib/main_binding.dart", "--profile", **options) as stage:
-            new_agent.connect(uri=stage.uri)
-            assert "Count 1" in new_agent.tap(text="Add")
-            assert "nothing on" in new_agent.fails("tap", text="Subtract", timeout=0)
-            assert new_agent.take_screenshots().images
-            assert stage.events == ["add"]
+            assert "marionette init" in new_agent.fails("connect", uri=stage.uri)
 
 
 def test_a_profile_build_without_the_package_gets_the_fix(new_agent):

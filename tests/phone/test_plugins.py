@@ -73,16 +73,15 @@ def test_a_main_that_needs_a_plugin_says_which_and_starts_with_a_stub(errands):
         assert "Visits 1 1 1 1" in agent.tap(text="Visit")
 
 
-def test_an_app_with_its_own_binding_starts_and_is_told_what_it_lacks(errands):
+def test_an_app_with_its_own_binding_keeps_it_and_has_the_plugins(errands):
     (errands / "own.json").write_text(json.dumps({"OWN_BINDING": "true"}))
     with Agent(cwd=errands) as agent:
         launched = agent.launch(target="lib/main_needy.dart", define_file="own.json")
         assert "Hello from my own binding" in launched
-        assert "no plugin is simulated" in launched
-        assert "Not stubbed" in agent.fails("stub_plugin", channel="acme/scanner", result=1)
+        assert "Visits 1 1 1 1" in agent.tap(text="Visit")
 
 
-def test_a_shim_replaces_the_hosts_plugin_and_one_that_does_not_fit_is_left_out(errands, tmp_path):
+def test_an_adapter_replaces_the_hosts_plugin_and_one_that_does_not_fit_is_left_out(errands, tmp_path):
     project = copy_project(errands, tmp_path / "app")
     host = "flutter: {plugin: {platforms: {linux: {dartPluginClass: UrlLauncherPlatform}}}}"
     packages = {
@@ -92,15 +91,15 @@ def test_a_shim_replaces_the_hosts_plugin_and_one_that_does_not_fit_is_left_out(
             "static void registerWith() => instance = 'the host'; } enum PreferredLaunchMode { any }",
             "lib/method_channel_url_launcher.dart": "class MethodChannelUrlLauncher {}",
         },
-        "shared_preferences_platform_interface": {
+        "image_picker_platform_interface": {
             "pubspec.yaml": "",
-            "lib/shared_preferences_platform_interface.dart": "",
-            "lib/method_channel_shared_preferences.dart": "",
+            "lib/image_picker_platform_interface.dart": "",
+            "lib/src/method_channel/method_channel_image_picker.dart": "",
         },
     }
     for name, files in packages.items():
-        (tmp_path / name / "lib").mkdir(parents=True)
         for path, text in files.items():
+            (tmp_path / name / path).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name / path).write_text(f"name: {name}\n{text}" if path == "pubspec.yaml" else text)
         edit(project / "pubspec.yaml", "dependencies:\n", f"dependencies:\n  {name}: {{path: ../{name}}}\n")
     uses = "import 'package:url_launcher_platform_interface/url_launcher_platform_interface.dart';\nimport 'dart:io';"
@@ -109,4 +108,4 @@ def test_a_shim_replaces_the_hosts_plugin_and_one_that_does_not_fit_is_left_out(
     with Agent(cwd=project) as agent:
         launched = agent.launch()
     assert "Instance of '_Launcher'" in launched
-    assert "shared_preferences is not simulated" in launched
+    assert "image_picker is not simulated" in launched

@@ -21,17 +21,18 @@ class _Handler(http.server.BaseHTTPRequestHandler):
         if self.headers.get("upgrade"):
             self.chat()
             return
-        self.rfile.read(int(self.headers.get("content-length", 0)))
+        sent = self.rfile.read(int(self.headers.get("content-length", 0)))
         while self.headers.get("transfer-encoding") and (size := int(self.rfile.readline(), 16)) >= 0:
-            self.rfile.read(size + 2)
+            sent += self.rfile.read(size + 2)[:-2]
             if not size:
                 break
         self.server.seen.append(f"{self.command} {self.path} by {self.headers['user-agent']}")
         body = json.dumps({"real": len(self.server.seen), "token": "response-secret"}).encode()
         if self.path.startswith("/bytes/"):
             body = b"x" * int(self.path.removeprefix("/bytes/"))
+        body = {"/graphql": sent, "/events": b"data: real\n\n"}.get(self.path, body)
         self.send_response(200)
-        self.send_header("content-type", "application/json")
+        self.send_header("content-type", "text/event-stream" if self.path == "/events" else "application/json")
         self.send_header("set-cookie", "id=cookie-secret")
         self.send_header("content-length", str(len(body)))
         self.end_headers()
@@ -66,7 +67,10 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 @contextlib.contextmanager
 def backend():
-    """Its `url` is its address, and `seen` the requests that have reached it. `/bytes/N` is a download."""
+    """Its `url` is its address, and `seen` the requests that have reached it.
+
+    `/bytes/N` is a download, `/graphql` echoes, and `/events` is an event stream.
+    """
     with (
         http.server.ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server,
         socket.socket(type=socket.SOCK_DGRAM) as server.datagrams,

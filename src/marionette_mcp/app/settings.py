@@ -33,7 +33,7 @@ class Settings:
         if "\0" in str(given):
             raise BadInput("path holds a NUL character.")
         if suffixes and Path(given).suffix.lower() not in suffixes:
-            raise BadInput(f"path must end in {' or '.join(suffixes)}.")
+            raise BadInput(f"{given} must end in {' or '.join(suffixes)}.")
         if not self.confine:
             return (self.folder / Path(given).expanduser()).resolve()
         roots = list(dict.fromkeys(root.resolve() for root in projects))
