@@ -1,7 +1,9 @@
 """Measures over MCP, and prints each figure beside a floor from the same run."""
 
 import argparse
+import asyncio
 import compileall
+import contextlib
 import functools
 import statistics
 import subprocess
@@ -13,9 +15,10 @@ from pathlib import Path
 import psutil
 
 import marionette_mcp as marionette
+from marionette_mcp import aio
 from tests.support import BIN, ROOT
 from tests.support.agent import Agent, eventually
-from tests.support.apps import RunningApp, copy_project
+from tests.support.apps import RunningApp, Vm, copy_project
 from tests.support.backend import backend
 from tests.support.stage import GALLERY, Stage
 
@@ -165,8 +168,44 @@ def downloads(stage, agent):
     print(f"; resident: {resident[0]:.0f} MB after the first, and at most {max(resident):.0f} MB")
 
 
+def phone(stage, agent):
+    """What the seam and saved states cost. The attached gallery, once disconnected, is the app without us."""
+
+    def in_app(vm, scene, argument, wait):
+        vm.on_isolate("ext.stage.show", name=scene, argument=argument)
+        time.sleep(wait)
+        return statistics.median(map(int, eventually(lambda: vm.on_isolate("ext.stage.events")["events"]))) / 1000
+
+    def compare(work, scene, argument, wait, times):
+        pairs = [[in_app(vm, scene, argument, wait) for vm in (stage.vm, ours)] for _ in range(5 + times)]
+        floor, took = map(statistics.median, zip(*pairs[5:], strict=True))
+        report(work, took, floor, f"without us ({floor:.2f} ms)", 1.1)
+
+    agent.disconnect()
+    with tempfile.TemporaryDirectory() as folder, backend() as server:
+        project, state = copy_project(GALLERY, Path(folder, "app")), Path(folder, "a.state")
+        with marionette.launch(project) as app, contextlib.closing(Vm(app.uri)) as ours:
+            compare("A launched app's download of 25 MB", "timed download", f"{server.url}/bytes/25000000", 0.5, 40)
+            for vm in (stage.vm, ours):
+                in_app(vm, "timed", "first", 2)
+            compare("A launched app's frame", "timed", "", 2, 15)
+            app.save_state(state)
+
+        async def restarts():
+            async with aio.launch(project) as app:
+                return [(await took(app.hot_restart()), await took(app.start_afresh(state=state))) for _ in range(11)]
+
+        async def took(work):
+            began = time.perf_counter()
+            await work
+            return (time.perf_counter() - began) * 1000
+
+        floor, started = map(statistics.median, zip(*asyncio.run(restarts())[1:], strict=True))
+        report("Start from a saved state", started, floor, f"hot restart ({floor:.0f} ms)", 1.2)
+
+
 def main():
-    parts = {part.__name__: part for part in (speed, launch, idle, explore, downloads, memory)}
+    parts = {part.__name__: part for part in (speed, launch, idle, phone, explore, downloads, memory)}
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="by default, all; memory takes about six minutes")
     wanted = parser.parse_args().part

@@ -38,6 +38,11 @@ final Scenes timeScenes = {
       ),
     );
   },
+  'timed download': () {
+    final clock = Stopwatch()..start();
+    _download(argument, 1).then((_) => did(clock.elapsedMicroseconds));
+    return const Text('Getting');
+  },
   'restless': () => column([
     KitSpinner(builder: (turn) => Text('Turn $turn')),
     button('Still'),
