@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import ROOT
 from tests.support.agent import Agent
 from tests.support.apps import RunningApp, flutter, marionette
 from tests.support.backend import backend
@@ -69,7 +70,8 @@ def test_a_flow_keeps_its_responses_and_passes_with_the_backend_gone(errands):
     har.write_text(har.read_text(encoding="utf-8").replace(real.url, "https://127.0.0.1:1"), encoding="utf-8")
 
     visit = write_flow(errands / "flows/visit.yaml", "tap: Visit", 'wait_for: "Visit: Visits 1 1 1 1"')
-    assert "3 passed" in marionette("replay", "--launch", visit, "flows/orders.yaml", visit, cwd=errands)
+    released = ROOT / "tests/release/orders.yaml"  # As the last release saved it, with its HAR file.
+    assert "4 passed" in marionette("replay", "--launch", visit, "flows/orders.yaml", visit, released, cwd=errands)
     marionette("export", "flows/orders.yaml", cwd=errands)
     run = flutter("test", cwd=errands)
     assert run.returncode == 0, run.stdout + run.stderr
