@@ -2,9 +2,9 @@
 
 from xml.etree import ElementTree
 
-from marionette_mcp.app import flow_format
 from marionette_mcp.flows import reports
 from marionette_mcp.flows.replay import FlowResult, StepResult
+from marionette_mcp.steps import flow_file
 from tests.support.apps import marionette
 from tests.support.flows import write_flow
 
@@ -24,7 +24,7 @@ def test_each_flow_is_a_suite_that_names_its_file(tmp_path, monkeypatch):
     (tmp_path / "flows").mkdir()
     results = []
     for status in ("passed", "failed"):
-        flow = flow_format.load(write_flow(tmp_path / f"flows/{status}.yaml", "tap: Add"))
+        flow = flow_file.load(write_flow(tmp_path / f"flows/{status}.yaml", "tap: Add"))
         results.append(FlowResult(flow, [StepResult(flow.steps[0], "tap Add", status, "Not tapped")]))
     root = ElementTree.fromstring(reports.junit(results, "The app has gone."))
     assert [[it.get(name) for name in ("file", "tests", "failures", "errors")] for it in (root, *root)] == [
