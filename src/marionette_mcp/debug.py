@@ -13,7 +13,19 @@ from marionette_mcp.text import HIDDEN, Json, cut, one_line, without_auth_codes
 FILE = os.environ.get("MARIONETTE_LOG")
 MAX_LINE = 4000
 # What is typed may be a password, which we learn only from the reply. The others hold bodies, code or values.
-_NEVER_SHOWN = {"input", "secrets", "body", "request_body", "headers", "start", "png", "result", "event", "messages"}
+_NEVER_SHOWN = {
+    "input",
+    "value",
+    "secrets",
+    "body",
+    "request_body",
+    "headers",
+    "start",
+    "png",
+    "result",
+    "event",
+    "messages",
+}
 
 
 class Hider(Protocol):

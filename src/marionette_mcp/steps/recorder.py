@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from marionette_mcp.results import ActionResult, Result, Returned
-from marionette_mcp.secrets.credentials import is_secret_field
+from marionette_mcp.secrets.credentials import is_credential, is_secret_field
 from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.steps.step import Step
 from marionette_mcp.text import Json
@@ -101,7 +101,7 @@ class Recorder:
 
     def _without_credential(self, parameter: re.Match[str]) -> str:
         name, value = parameter.groups()
-        return f"{name}={self._variable(name, value)}" if is_secret_field(name) else parameter[0]
+        return f"{name}={self._variable(name, value)}" if is_credential(name) else parameter[0]
 
     def _without_secrets(self, label: str, value: Any) -> Any:
         """A password is one wherever it stands again."""
@@ -122,7 +122,7 @@ class Recorder:
         name = next((name for name, known in self.values.items() if known == value), None)
         if name is None:
             stem = re.sub(r"[^A-Z0-9]+", "_", label.upper()).strip("_")[:30]
-            stem = stem if re.search("PASS|SECRET|TOKEN|PIN|KEY", stem) and stem[0].isalpha() else "PASSWORD"
+            stem = stem if re.search("PASS|SECRET|TOKEN|PIN|KEY|CODE", stem) and stem[0].isalpha() else "PASSWORD"
             # The value behind a variable of an earlier process is not known, so it may be another.
             taken = {*self.values, *variables.names_in([step.args for step in self.recording.steps])}
             names = (stem if n == 1 else f"{stem}_{n}" for n in range(1, len(taken) + 2))

@@ -29,26 +29,36 @@ class Conditions {
         socketsFailAs = json['socketsFailAs'] as String?,
         clockOffset = Duration(microseconds: json['clockOffset']! as int);
 
-  static var _inMain = const Conditions();
+  static var _known = const Conditions();
   static final _file = File('$phoneFolder/conditions.json');
 
+  /// How long a worker goes by what it has read.
+  static const lag = Duration(milliseconds: 2);
+  static Stopwatch? _sinceRead;
+
   /// A worker reads a file, since it may be too busy to take a message.
-  static Conditions get current => isWorker
-      ? Conditions._fromJson(jsonDecode(_file.readAsStringSync()) as Json)
-      : _inMain;
+  static Conditions get current {
+    if (isWorker && (_sinceRead?.elapsed ?? lag) >= lag) {
+      _sinceRead = Stopwatch()..start();
+      _known =
+          Conditions._fromJson(jsonDecode(_file.readAsStringSync()) as Json);
+    }
+    return _known;
+  }
 
   static set current(Conditions conditions) {
-    _inMain = conditions;
+    _known = conditions;
     if (phoneFolder == null) return;
     File('${_file.path}.draft')
       ..writeAsStringSync(jsonEncode(conditions._toJson()))
       ..renameSync(_file.path);
+    if (hasWorkers) sleep(lag);
   }
 
   /// Moves this isolate's clock on, while timers fire. Workers follow later.
-  static void advance(Duration time) => _inMain = Conditions._fromJson({
-        ..._inMain._toJson(),
-        'clockOffset': (_inMain.clockOffset + time).inMicroseconds,
+  static void advance(Duration time) => _known = Conditions._fromJson({
+        ..._known._toJson(),
+        'clockOffset': (_known.clockOffset + time).inMicroseconds,
       });
 
   /// As `Platform.operatingSystem` names it.

@@ -11,6 +11,9 @@ final _workers = <SendPort>{};
 
 bool get isWorker => _main != null;
 
+/// Whether the isolate that draws has ever started another.
+bool get hasWorkers => _inbox != null;
+
 /// Where the isolate that draws takes work.
 SendPort get mainPort => _main ?? _ownPort;
 

@@ -80,7 +80,30 @@ Future<ServiceExtensionResponse> _handle(
 /// Where the phone keeps what must last over a restart. [name] is that of this
 /// run of the app, for one that has no folder of ours.
 String keptFolder(String name) =>
-    phoneFolder ?? '${Directory.systemTemp.path}/marionette-$name';
+    phoneFolder ?? (_ownFolder ??= _privateFolder(name).path);
+
+String? _ownFolder;
+
+/// Stubs may hold secrets, and only `createTemp` makes a folder that others
+/// cannot read. Nothing runs when an app ends, so older ones are removed here.
+Directory _privateFolder(String name) {
+  const prefix = 'marionette-setup-';
+  final stale = DateTime.now().subtract(const Duration(days: 2));
+  for (final folder in Directory.systemTemp
+      .listSync(followLinks: false)
+      .whereType<Directory>()) {
+    if (!folder.path.contains('${Platform.pathSeparator}$prefix')) continue;
+    if (folder.path.contains('$prefix$name-')) return folder;
+    try {
+      if (folder.statSync().modified.isBefore(stale)) {
+        folder.deleteSync(recursive: true);
+      }
+    } on FileSystemException {
+      continue; // It is another user's.
+    }
+  }
+  return Directory.systemTemp.createTempSync('$prefix$name-');
+}
 
 /// Takes up the set-up that was in force before the last restart.
 void openSetup(String name) {
