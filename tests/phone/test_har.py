@@ -15,10 +15,11 @@ CLAIMS = base64.urlsafe_b64encode(b'{"sub": "ada", "exp": 1900000000}').decode()
 JWT = f"eyJhbGciOiJIUzI1NiJ9.{CLAIMS}.signature-secret"
 
 
-def written(body, sent=b"", headers=()):
-    request = Request(id="r1", method="POST", url="https://a.test/me?token=abc", status=200)
+def written(body, sent=b"", headers=(), pin="", **request):
+    request = Request(id="r1", method="POST", **{"url": "https://a.test/me?token=abc", "status": 200, **request})
+    (secrets := Secrets()).add(pin)
     exchange = Exchange(request, 0, Side([], sent, len(sent)), Side(list(headers), body, len(body)))
-    return har_text.text_of([exchange], Secrets())
+    return har_text.text_of([exchange], secrets)
 
 
 def entry(url="https://a.test/a", status=200, sent=None, headers=(), **content):
@@ -42,7 +43,7 @@ def load(tmp_path):
 def test_a_har_keeps_its_types_and_loses_its_credentials(load, encoding, newline):
     text = written(json.dumps({"token": "abc", "token_ttl": 3.5, "name": "Zoë"}).encode())
     (stub,) = load(text=text, encoding=encoding, newline=newline).stubs
-    assert stub.url == "https://a.test/me?token=*"
+    assert stub.url == "https://a.test/me?token=[hidden]"
     assert json.loads(stub.body) == {"token": "[hidden]", "token_ttl": 0, "name": "Zoë"}
 
 
@@ -52,8 +53,12 @@ def test_a_har_keeps_bytes(load):
 
 def test_what_is_hidden_keeps_a_shape_that_the_app_can_read(load):
     body = json.dumps({"access_token": JWT, "token_type": "Bearer", "link": f"/next/{JWT}"}).encode()
-    headers = [("set-cookie", "id=cookie-secret; Path=/"), ("authorization", f"Bearer {JWT}")]
-    text = written(body, b'{"password": "typed-secret", "user": "ada"}', headers)
+    headers = [
+        ("set-cookie", "id=cookie-secret; Path=/"),
+        ("authorization", f"Bearer {JWT}"),
+        ("location", f"/a#{JWT}"),
+    ]
+    text = written(body, b'{"password": "typed-secret", "user": "ada"}', headers, url=f"https://a.test/{JWT}")
     assert "-secret" not in text
     (stub,) = load(text=text).stubs
     answer = json.loads(stub.body)
@@ -83,13 +88,36 @@ def test_what_browsers_save_becomes_what_an_app_would_get(load):
 
 def test_entries_that_cannot_be_used_are_named_and_the_rest_serve(load):
     unanswered = {"request": {"method": "GET", "url": "https://a.test/lost"}}
-    loaded = load(unanswered, entry("https://a.test/big", size=9), entry("data:,a"), 7, entry(text="ok"))
+    loaded = load(
+        unanswered,
+        entry("https://a.test/big", size=9),
+        entry("data:,a"),
+        7,
+        entry(status=304, size=5),
+        entry(_file="gone.txt"),
+        entry(text="ok"),
+    )
     assert [stub.body for stub in loaded.stubs] == [b"ok"]
     assert {note.name: note.message for note in loaded.notes} == {
         "unanswered": "1 (GET https://a.test/lost)",
-        "without its body": "1 (GET https://a.test/big)",
+        "without its body": "3 (GET https://a.test/big, GET https://a.test/a, GET https://a.test/a)",
         "no HTTP": "1 (GET data:,a)",
         "malformed": "1 (entry 4)",
     }
     with pytest.raises(BadInput, match=r"0 usable responses.*unanswered: 1"):
         load(unanswered)
+
+
+def test_a_pin_is_hidden_without_breaking_json(load):
+    (stub,) = load(text=written(b'{"price": 112340, "n": 1234, "note": "pin 1234"}', pin="1234")).stubs
+    assert json.loads(stub.body) == {"price": 112340, "n": 0, "note": "pin [hidden]"}
+
+
+def test_a_request_that_got_no_answer_gets_none_again(load):
+    assert load(text=written(b"", status=None, error="refused")).stubs[0].fail == "offline"
+    assert load(text=written(b"", status=None)).stubs[0].fail == "timeout"
+
+
+def test_a_time_in_a_url_may_differ_once_no_exact_match_is_left(load):
+    stubs = load(entry("https://a.test/a?since=1800000000000&page=2")).stubs
+    assert [stub.url.partition("?")[2] for stub in stubs] == ["since=[hidden]&page=2", "since=1800000000000&page=2"]

@@ -38,6 +38,7 @@ def result_of(agent):
 
 def test_a_kept_flow_sees_the_same_day_dice_and_answers_with_the_backend_gone(agent, project, server):
     assert "Began 2032-02-29 09:0" in agent.started
+    agent.hot_restart()
     agent.wait_for(text=f"Began 2032-02-29 09:0* {result_of(agent).split(' ', 3)[3]}")
     for button, answer in (("Dice", "Dice: *"), ("Tea", "Tea: 200 *{tea}*"), ("Jam", "Jam: 200 *{jam}*")):
         agent.tap(text=button)
@@ -49,13 +50,13 @@ def test_a_kept_flow_sees_the_same_day_dice_and_answers_with_the_backend_gone(ag
     agent.tap(text="Say")
     agent.wait_for(text="Heard echo hello")
     agent.tap(text="Follow")
-    agent.wait_for(text="Event data: real")
+    agent.wait_for(text="Event data: real, ended")
     agent.save_flow(path="kept.yaml", har=True)
     kept = yaml.safe_load((project / "kept.yaml").read_bytes())
     assert kept["seed"] == 7
 
     # The two queries in the other order, and then a request that was never recorded.
-    head = [f"stub_request: {project / 'kept.har'}"]
+    head = ["stub_request: kept.har", "stub_request: {clear: true}"]
     swapped = ["tap: Jam", 'wait_for: "Jam: 200 *{jam}*"', "tap: Tea", 'wait_for: "Tea: 200 *{tea}*"']
     write_flow(project / "swapped.yaml", *head, *swapped)
     write_flow(project / "unrecorded.yaml", "include: swapped.yaml", "tap: Load")

@@ -76,6 +76,32 @@ void main() {
       expect(await route('https://a.test/q', body: '{"name":"Jam"}'), 0);
     });
 
+    test('a recorded request stands for no other', () async {
+      stub([
+        for (final query in ['select=*', 'key=[hidden]'])
+          {'url': 'https://a.test/?$query', 'recorded': true},
+        {
+          'url': 'https://a.test/q',
+          'recorded': true,
+          'request_body': '{"a":{}}'
+        },
+      ]);
+      expect(await route('https://a.test/?select=%2A'), 0);
+      expect(await route('https://a.test/?select=name'), 'real');
+      expect(await route('https://a.test/?key=K'), 1);
+      expect(await route('https://a.test/?key=K&page=2'), 'real');
+      expect(await route('https://a.test/q', body: '{"a": {}}'), 2);
+      expect(await route('https://a.test/q', body: '{"a":{"b":1}}'), 'real');
+    });
+
+    test('a stub that is used up neither seals nor cuts a connection', () {
+      stub([
+        {'url': '*', 'method': 'WRITES', 'fail': 'offline', 'times': 1}
+      ]);
+      expect(setup.seal, isNull);
+      expect(socketFailure('tcp://a.test:1', counts: false), isNull);
+    });
+
     test('a strict recording lets out only what passes through', () async {
       stub([
         {'url': 'https://a.test/a', 'recorded': true, 'strict': true},

@@ -68,7 +68,7 @@ class Explaining(Family):
         await self._actor.learn_secrets()
         source = self._dispatcher.requests
         if id:
-            request, _, sent, received, _ = await whole(source, id)
+            request, _, sent, received, *_ = await whole(source, id)
             return Requests(
                 requests=(structs.replace(request, sent=sent.as_message(), received=received.as_message()),)
             )

@@ -15,7 +15,7 @@ from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.facts import Note
 from marionette_mcp.phone import states
-from marionette_mcp.phone.changes import Afresh, Change
+from marionette_mcp.phone.changes import Afresh, Change, need_of_seam
 from marionette_mcp.results import Effects
 from marionette_mcp.steps.step import Step, changes_of
 
@@ -62,8 +62,8 @@ class Restarting(Reloading):
         """
         changes = changes_of(before)
         if await self.waits_before_main():
-            if need := next(filter(None, (change.need_of_seam for change in changes)), None):
-                await self._require_seam_if_headless(need)
+            if not self._dispatcher.has_seam and (need := need_of_seam(changes, is_headless=self._device.is_headless)):
+                await self._control.require_seam(need.capitalize())
             self._memory.seed = self._memory.seed if seed is None else seed
             seeding = Change(seed=self._memory.seed)
             await self._device.start_next_afresh(Afresh([seeding, *changes], state=await self._unpack(state)))
@@ -76,7 +76,7 @@ class Restarting(Reloading):
     async def start_over(self, clock: Step | None = None) -> Effects:
         """Restarts the app, even from a hang, with the set-up that it has and the storage that it began with."""
         if await self.waits_before_main():
-            changes = [Change(used={"*": 0}), *changes_of([clock] if clock else [])]
+            changes = [Change(used={"*": 0}, seed=self._memory.seed), *changes_of([clock] if clock else [])]
             await self._device.start_next_afresh(
                 Afresh(changes, keeps_setup=True, state=await self._unpack(self.state))
             )
@@ -98,10 +98,6 @@ class Restarting(Reloading):
             with swallowing(MarionetteError):  # The app may have exited.
                 if self._device.phone.is_present:
                     await asyncio.shield(self._device.phone.change(undo))
-
-    async def _require_seam_if_headless(self, what: str) -> None:
-        if self._device.is_headless and not self._dispatcher.has_seam:
-            await self._control.require_seam(what.capitalize())
 
     async def _restart(self, notes: Sequence[Note] = ()) -> Effects:
         started = await self.hot_restart()

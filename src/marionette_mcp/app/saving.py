@@ -20,9 +20,10 @@ from marionette_mcp.errors import BadInput, MarionetteError, Unreachable, Unsupp
 from marionette_mcp.events.requests import Exchange, real_exchanges
 from marionette_mcp.facts import Note, Request
 from marionette_mcp.phone import states
+from marionette_mcp.phone.changes import MAX_SEED
 from marionette_mcp.results import SavedFlow, SavedState
 from marionette_mcp.secrets.hiding import Secrets
-from marionette_mcp.steps.recorder import MOST_STEPS, Recorder, Recording
+from marionette_mcp.steps.recorder import MOST_STEPS, RESTART, Recorder, Recording
 from marionette_mcp.steps.step import Step
 from marionette_mcp.text import count
 from marionette_mcp.tools import variables
@@ -78,23 +79,25 @@ class Saving(Family):
         require_free(file, overwrite=overwrite)
         real = await self._real_requests()
         steps, notes = list(kept_steps.values()), []
-        recorded = file.with_suffix(".har") if har and real else None
+        recorded = file.with_suffix(".har") if har and real is not None else None
+        if har and real is None:
+            notes.append(Note(kind="no_har"))
         if recorded:
             require_free(recorded, overwrite=overwrite)
             kept = await self._save_responses(recorded)
             steps.insert(0, Step("stub_request", {"har": variables.escape(str(recorded))}))
-            if lost := len(real) - kept + self._dispatcher.requests.forgotten:
+            if lost := len(real or ()) - kept + self._dispatcher.requests.forgotten:
                 notes.append(Note(kind="lost_requests", message=count(lost, "response")))
         if har and recording.clock:
             steps.insert(0, Step("set_clock", recording.clock))
         state = Path(self._memory.state) if self._memory.state else None
-        seed = self._memory.seed if har else None
+        seed = await self._seed_before(recording.steps[min(kept_steps) - 1 :]) if har else None
         files.write(file, flow_text.of(file, steps, recording.screen, state=state, seed=seed))
         return SavedFlow(
             path=file,
             steps=len(steps),
             har=recorded,
-            real_requests=len(real),
+            real_requests=len(real or ()),
             unused=await self._control.unused_stubs(),
             notes=tuple(notes),
             variables=tuple(variables.names_in([step.args for step in steps])),
@@ -121,11 +124,18 @@ class Saving(Family):
         saved, size = await asyncio.to_thread(states.save, hello.storage, file, self.project.name)
         return SavedState(path=file, files=saved, size=size)
 
-    async def _real_requests(self) -> list[Request]:
+    async def _seed_before(self, steps: list[Step]) -> int | None:
+        """Each restart adds one to the seed."""
+        with swallowing(Unreachable):
+            if self._memory.seed is not None and (hello := await self._control.hello()):
+                return (hello.seed - sum(step.tool == RESTART for step in steps)) % (MAX_SEED + 1)
+        return self._memory.seed
+
+    async def _real_requests(self) -> list[Request] | None:
         """The steps of an app that has crashed are worth saving too."""
         with swallowing(Unreachable, Unsupported):
-            return [request for request in await self._dispatcher.requests.all() if request.status and not request.stub]
-        return []
+            return [request for request in await self._dispatcher.requests.all() if not request.stub]
+        return None
 
     async def real_exchanges(self) -> list[Exchange]:
         """The responses that real servers have given since the last restart. Nothing in them is hidden."""
@@ -135,7 +145,7 @@ class Saving(Family):
         from marionette_mcp.phone import har_text
 
         await self._actor.learn_secrets()
-        exchanges = await self.real_exchanges()
+        exchanges = [exchange async for exchange in real_exchanges(self._dispatcher.requests, unanswered=True)]
         files.write(file, har_text.text_of(exchanges, self._secrets))
         return len(exchanges)
 

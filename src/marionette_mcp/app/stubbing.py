@@ -33,9 +33,9 @@ _Clear = Annotated[bool, About("First remove the stubs that match the names give
 def _request_rule(args: Json) -> None:
     if "har" in args and (other := args.keys() - {"har", "clear", "delay", "strict"}):
         raise BadInput(f"har gives whole responses, so it cannot go with {min(other)}.")
-    if not args.keys() & {"url", "har"} and not (args.get("clear") and args.keys() <= {"clear", "method"}):
+    if not args.keys() & {"url", "har"} and not (args.get("clear") and args.keys() <= {"clear", "method", "strict"}):
         raise BadInput("stub_request needs url, har or clear.")
-    if args.get("strict") and "har" not in args:
+    if args.get("strict") and not ("har" in args or args.get("clear")):
         raise BadInput("strict goes with har. To stay off the network without one, stub url=* with fail=offline.")
     if args.get("pass_through") and (other := args.keys() & {"status", "body", "file", "headers", "fail", "delay"}):
         raise BadInput(f"A request that passes through has no {min(other)} of ours.")
@@ -91,7 +91,7 @@ class Stubbing(Family):
         har: Annotated[
             str | Path | None, About("A HAR file, all of whose responses become stubs.", is_path=True)
         ] = None,
-        strict: Annotated[bool, About("With har: fail what no stub takes. In a flow, that is the default.")] = False,
+        strict: Annotated[bool, About("With har, fail what no stub takes. With clear, spare such a har.")] = False,
         pass_through: Annotated[bool, About("Let these requests reach the real server, past older stubs.")] = False,
         clear: _Clear = False,
     ) -> Stubbed:
@@ -107,7 +107,7 @@ class Stubbing(Family):
             await self._control.require_seam("Holding all writes back")
         hello = await self._control.load("stub_request")
         notes = list(change.notes)
-        if not hello.seam and (strict or (fail and url and url.strip() == "*")):
+        if not hello.seam and ((strict and har) or (fail and url and url.strip() == "*")):
             notes.append(Note(kind="unsealed"))
         is_message = bool(change.requests) and not har and (url or "").lower().startswith("ws")
         report = await self._actor.begin() if is_message else None

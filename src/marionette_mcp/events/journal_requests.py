@@ -46,7 +46,7 @@ class JournalRequests:
             Side([(name, value) for name, value in side["headers"]], base64.b64decode(side["start"]), side["size"])
             for side in (details["sent"], details["received"])
         )
-        return Exchange(request, details["started"], sent, received, tuple(details["messages"]))
+        return Exchange(request, details["started"], sent, received, tuple(details["messages"]), details["isOpen"])
 
     def _requests(self, entries: list[Json]) -> list[Request]:
         fields = ("id", "method", "url", "status", "error", "ms", "stub", "held")

@@ -41,6 +41,8 @@ class Exchange(NamedTuple):
     received: Side
     # A WebSocket's, each with whether it was `sent`, and its `text` or its `bytes`.
     messages: tuple[Json, ...] = ()
+    # Whether the server had yet to end the response.
+    is_open: bool = False
 
 
 class RequestSource(Protocol):
@@ -80,10 +82,10 @@ async def whole(source: RequestSource, name: str) -> Exchange:
     return exchange
 
 
-async def real_exchanges(source: RequestSource) -> AsyncIterator[Exchange]:
-    """Each response of a real server that the app still has in full."""
+async def real_exchanges(source: RequestSource, *, unanswered: bool = False) -> AsyncIterator[Exchange]:
+    """Each response of a real server that the app still has in full, and if asked, the requests that got none."""
     for request in await source.all():
-        if request.status and not request.stub:
+        if (request.status or unanswered) and not request.stub:
             exchange = await source.exchange(request, MAX_RECORDED_BODY)
             if exchange and len(exchange.received.start) == exchange.received.size:
                 yield exchange

@@ -77,7 +77,9 @@ async def replay(
                 if number == 0:
                     if start == "restart" and not await app.waits_before_main():
                         head = []
-                    outcome.warnings += await (_start(app, flow, start, head) if start else _take_over(app, stack))
+                    outcome.warnings += await (
+                        _start(app, flow, start, head) if start else _take_over(app, flow, stack)
+                    )
                     if not await app.sees_plugin_calls():
                         head = list(itertools.takewhile(lambda call: call.tool != "stub_plugin", head))
                     await _resize(app, flow, head)
@@ -132,17 +134,17 @@ async def _start(app: App, flow: Flow, start: Effects | Literal["restart"], head
     started = start if isinstance(start, Effects) else await app.start_afresh(head, state=flow.state, seed=flow.seed)
     _require_no_errors(flow, started, " as it started")
     notes = [note for note in started.notes if note.kind == "left_out"]
-    if not app.has_seam and any(step.args.get("strict") for step in head):
+    if not app.has_seam and any("har" in step.args and step.args["strict"] for step in head):
         notes.append(Note(kind="unsealed"))
     if not app.has_seam and flow.seed is not None:
         notes.append(Note(kind="no_seed"))
     return [str(app.without_secrets(note)) for note in notes]
 
 
-async def _take_over(app: App, stack: contextlib.AsyncExitStack) -> list[str]:
+async def _take_over(app: App, flow: Flow, stack: contextlib.AsyncExitStack) -> list[str]:
     await app.settle()  # What went wrong before the flow began is not the flow's failure.
     await stack.enter_async_context(app.stubbing_apart())
-    return []
+    return [] if flow.seed is None else ["The flow's seed is in force only with --launch or --restart."]
 
 
 async def _resize(app: App, flow: Flow, head: list[Step]) -> None:

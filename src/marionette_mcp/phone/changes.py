@@ -1,7 +1,7 @@
 """Changes to a phone's set-up. The app owns the set-up itself, and is sent nothing but these."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -41,6 +41,18 @@ class RequestStub(Struct, frozen=True, kw_only=True, omit_defaults=True):
     strict: bool = False
     # It gives another's response again, to a request that differs in its ids and times.
     is_twin: bool = False
+    # An event stream stays open otherwise.
+    ends_stream: bool = False
+
+    @property
+    def is_seal(self) -> bool:
+        return (self.url, self.method, self.fail, self.times, self.request_body) == (
+            "*",
+            "WRITES",
+            "offline",
+            None,
+            None,
+        )
 
 
 class PluginStub(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -79,15 +91,6 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # What a reply should say of it.
     notes: list[Note] = []
 
-    @property
-    def need_of_seam(self) -> str | None:
-        """What in it would be untrue of an app that has no seam."""
-        if any((stub.url, stub.method, stub.fail) == ("*", "WRITES", "offline") for stub in self.requests):
-            return "holding all writes back"
-        if any(stub.strict for stub in self.requests):
-            return "keeping a flow's requests from the real server"
-        return "set_clock" if self.clock or self.advance else None
-
     def to_json(self) -> Json:
         fields: Json = msgspec.to_builtins(self)
         return fields
@@ -99,6 +102,16 @@ class Afresh(Struct, frozen=True, rename="camel"):
     changes: list[Change] = []
     keeps_setup: bool = False
     state: str | None = None
+
+
+def need_of_seam(changes: Sequence[Change], *, is_headless: bool) -> str | None:
+    """What in them would be untrue of an app with no seam. On a device, a HAR file is known to cover only HTTP."""
+    stubs = [stub for change in changes for stub in change.requests]
+    if any(stub.is_seal for stub in stubs):
+        return "holding all writes back"
+    if is_headless and any(stub.strict for stub in stubs):
+        return "keeping a flow's requests from the real server"
+    return "set_clock" if any(change.clock or change.advance for change in changes) else None
 
 
 def display_of(args: Json) -> Json:

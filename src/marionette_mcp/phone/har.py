@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct, field, structs
@@ -28,6 +28,8 @@ _FLEETING = re.compile(
     r"|\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(Z|[-+][\d:]+)?",
     re.IGNORECASE,
 )
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_TIME_IN_QUERY = re.compile(r"(?<==)(1\d{9}(\d{3}){0,2}|\d{4}-\d\d-\d\dT[^&]*)(?=&|$)")
 
 
 class _Pair(Struct):
@@ -47,6 +49,7 @@ class _Content(Struct, rename="camel"):
 class _Request(Struct, rename="camel"):
     method: str
     url: str
+    headers: list[_Pair] | None = None
     post_data: _Content | None = None
 
 
@@ -66,6 +69,9 @@ class _Entry(Struct):
     request: _Request
     response: _Response | None = None
     messages: list[_Message] | None = field(default=None, name="_webSocketMessages")
+    # Ours: how a request failed, and that the server had not ended an event stream.
+    failure: Literal["offline", "timeout"] | None = field(default=None, name="_failure")
+    is_open: bool = field(default=False, name="_isOpen")
 
 
 class _Log(Struct):
@@ -92,20 +98,21 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
         entries = msgspec.convert(json.loads(files.read(Path(path), MAX_FILE)), _File).log.entries
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise BadInput(f"{path} is no HAR file: {cut(str(error), 200)}.") from None
-    by_url = collections.defaultdict[object, list[RequestStub]](list)
+    if strict and not entries:  # The app is to make no request.
+        return Recorded([RequestStub(url="", recorded=True, strict=True, is_twin=True)], [])
+    usable = []
     left_out = collections.defaultdict[str, list[str]](list)
     for number, raw in enumerate(entries, 1):
         name = f"entry {number}"
         try:
             entry = msgspec.convert(raw, _Entry, strict=False)
             name = f"{entry.request.method} {cut(entry.request.url, 200)}"
-            stub = structs.replace(_stub_of(entry, Path(path).parent), delay=delay, strict=strict)
-            by_url[stub.method, stub.url].append(stub)
+            usable.append(structs.replace(_stub_of(entry, Path(path).parent), delay=delay, strict=strict))
         except (msgspec.ValidationError, binascii.Error):
             left_out["malformed"].append(name)
         except _Unusable as why:
             left_out[str(why)].append(name)
-    responses = sum(map(len, by_url.values()))
+    responses = len(usable)
     if not 0 < responses <= MAX_ENTRIES:
         whys = "".join(f" Left out as {why}: {len(names)}." for why, names in left_out.items())
         raise BadInput(f"{path} has {count(responses, 'usable response')}. It must have from 1 to {MAX_ENTRIES}.{whys}")
@@ -113,28 +120,49 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
         Note(kind="left_out", name=why, message=f"{len(names)} ({', '.join(names[:3])}{', …' if names[3:] else ''})")
         for why, names in left_out.items()
     ]
-    return Recorded([stub for alike in by_url.values() for stub in _in_turn(alike)], notes)
+    twins = [_twin(stub, url=url) for stub in usable if (url := _loose_url(stub)) != stub.url]
+    return Recorded([stub for stubs in (twins, usable) for alike in _by_url(stubs) for stub in _in_turn(alike)], notes)
+
+
+def _by_url(stubs: Iterable[RequestStub]) -> Iterable[list[RequestStub]]:
+    groups = collections.defaultdict[object, list[RequestStub]](list)
+    for stub in stubs:
+        groups[stub.method, stub.url].append(stub)
+    return groups.values()
+
+
+def _twin(stub: RequestStub, **differences: Any) -> RequestStub:
+    return structs.replace(stub, id=f"{stub.id}~{min(differences)}", is_twin=True, **differences)
+
+
+def _loose_url(stub: RequestStub) -> str:
+    """A UUID in a read names the server's data. In a write, the app may have made it."""
+    url = _TIME_IN_QUERY.sub(HIDDEN, stub.url)
+    return url if stub.method in ("GET", "HEAD") else _UUID.sub(HIDDEN, url)
 
 
 def stubs_for(exchanges: Iterable[Exchange]) -> list[RequestStub]:
     """As `load` gives them, for responses that need no file. Each answers its URL whatever the request's body."""
-    by_url = collections.defaultdict[object, list[RequestStub]](list)
-    for request, _, _, received, _ in exchanges:
+    found = []
+    for request, _, _, received, *_ in exchanges:
         headers = [header for header in received.headers if header[0] not in stubs.OF_THE_WIRE]
         answer: Json = {"status": request.status, "headers": headers, "body": received.start}
-        stub = RequestStub(url=request.url, method=request.method, recorded=True, **answer)
-        by_url[request.method, request.url].append(stub)
-    return [stub for alike in by_url.values() for stub in _each_once(alike)]
+        found.append(RequestStub(url=request.url, method=request.method, recorded=True, **answer))
+    return [stub for alike in _by_url(found) for stub in _each_once(alike)]
 
 
 def _stub_of(entry: _Entry, folder: Path) -> RequestStub:
     request, response = entry.request, entry.response
     if not re.match(r"(http|ws)s?://", request.url, re.IGNORECASE):
         raise _Unusable("no HTTP")
+    method, url = request.method.upper(), stubs.with_plain_origin(request.url).replace(f"{HIDDEN}@", HIDDEN)
+    sent = _bytes_of(request.post_data, folder).decode(errors="replace") if request.post_data else ""
+    asked: Json = {"url": url, "method": method, "request_body": sent.replace(HIDDEN, "*") or None, "recorded": True}
+    if entry.failure:
+        return RequestStub(**asked, fail=entry.failure)
     if not (response and response.status and (200 <= response.status <= 599 or response.status == 101)):
         raise _Unusable("unanswered")
-    method, content = request.method.upper(), response.content or _Content()
-    url = stubs.with_plain_origin(request.url).replace(f"{HIDDEN}@", "*").replace(HIDDEN, "*")
+    content = response.content or _Content()
     headers = [
         (header.name.lower(), line)
         for header in response.headers or ()
@@ -149,16 +177,15 @@ def _stub_of(entry: _Entry, folder: Path) -> RequestStub:
     body = _bytes_of(content, folder)
     # A browser answered a 304 from its cache, which the app does not have.
     status = 200 if response.status == 304 and body else response.status
-    has_none = method == "HEAD" or status in (204, 205) or 300 <= status < 400
-    if not body and not has_none and (content.size or 0) > 0:
+    was_asked_if_changed = any(header.name.lower().startswith("if-") for header in request.headers or ())
+    length = next((str(it.value) for it in response.headers or () if it.name.lower() == "content-length"), "0")
+    had_one = (content.size or 0) > 0 or content.file or (content.text is None and length.strip() != "0")
+    has_none = method == "HEAD" or status in (204, 205) or (300 <= status < 400 and status != 304)
+    if not body and not has_none and (had_one or (status == 304 and was_asked_if_changed)):
         raise _Unusable("without its body")
     if content.mime_type and body and "content-type" not in dict(headers):
         headers.append(("content-type", " ".join(content.mime_type.split())))
-    sent = _bytes_of(request.post_data, folder).decode(errors="replace") if request.post_data else ""
-    wanted = sent.replace(HIDDEN, "*") or None
-    return RequestStub(
-        url=url, method=method, request_body=wanted, status=status, headers=headers, body=body, recorded=True
-    )
+    return RequestStub(**asked, status=status, headers=headers, body=body, ends_stream=not entry.is_open)
 
 
 def _bytes_of(content: _Content, folder: Path) -> bytes:
@@ -187,13 +214,9 @@ def _in_turn(alike: list[RequestStub]) -> list[RequestStub]:
     bodies = {stub.request_body for stub in alike}
     if len(bodies) == 1 and not _is_graphql(alike[0].request_body):
         return _each_once([structs.replace(stub, request_body=None) for stub in alike])
-    loosened = [
-        structs.replace(it, id=f"{it.id}~", is_twin=True, request_body=_loosened(it.request_body)) for it in alike
-    ]
+    loosened = [_twin(stub, request_body=_loosened(stub.request_body)) for stub in alike]
     loose = [it for it, exact in zip(loosened, alike, strict=True) if it.request_body != _parsed(exact.request_body)]
-    # Where one body holds all the fields of another, the longer is the better fit.
-    by_length = sorted(alike, key=lambda stub: -len(stub.request_body or ""))
-    exact = [structs.replace(stub, request_body=stub.request_body or "") for stub in by_length]
+    exact = [structs.replace(stub, request_body=stub.request_body or "") for stub in alike]
     return [*_each_once(loose), *_each_once(exact)]
 
 

@@ -17,6 +17,7 @@ from marionette_mcp.text import HIDDEN, Json
 
 # Apps read the claims of a JWT, so only its signature goes. Without that it opens nothing.
 _JWT = re.compile(r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.)[\w-]+", re.ASCII)
+_JSON_VALUE = re.compile(r'("(?:[^"\\]|\\.)*"|[^\s"{}\[\],:\d.+-][^\s"{}\[\],:]*)|[\d.eE+-]+')
 _UNSIGNED = base64.urlsafe_b64encode(HIDDEN.encode()).decode().rstrip("=")
 _UNKNOWN = {"httpVersion": "HTTP/1.1", "cookies": [], "headersSize": -1, "bodySize": -1}
 
@@ -38,7 +39,13 @@ def _entry(exchange: Exchange, secrets: Secrets) -> Json:
         for name, value in received.headers
         if name not in stubs.OF_THE_WIRE and (safe := _header(name, value, secrets)) is not None
     ]
-    asked: Json = {"method": request.method, "url": request.url, "headers": [], "queryString": [], **_UNKNOWN}
+    asked: Json = {
+        "method": request.method,
+        "url": _JWT.sub(HIDDEN, request.url),
+        "headers": [],
+        "queryString": [],
+        **_UNKNOWN,
+    }
     is_socket = request.status == 101
     if not is_socket and sent.size and len(sent.start) == sent.size:
         with contextlib.suppress(UnicodeDecodeError):
@@ -52,7 +59,7 @@ def _entry(exchange: Exchange, secrets: Secrets) -> Json:
     except UnicodeDecodeError:
         content = {"text": base64.b64encode(body).decode(), "encoding": "base64"}
     response = {
-        "status": request.status,
+        "status": request.status or 0,
         "statusText": "",
         "headers": [{"name": name, "value": value} for name, value in headers],
         "content": {"size": len(body), "mimeType": dict(headers).get("content-type", ""), **content},
@@ -68,6 +75,10 @@ def _entry(exchange: Exchange, secrets: Secrets) -> Json:
     }
     if is_socket:
         entry["_webSocketMessages"] = [_message(message, secrets) for message in exchange.messages]
+    elif request.error or not request.status:
+        entry["_failure"] = "offline" if request.error else "timeout"
+    elif exchange.is_open:
+        entry["_isOpen"] = True
     return entry
 
 
@@ -85,7 +96,7 @@ def _header(name: str, value: str, secrets: Secrets) -> str | None:
     if name == "set-cookie":
         return re.sub(r"=[^;]*", f"={HIDDEN}", value, count=1) if "=" in value else None
     if not is_credential(name):
-        return hide_credentials(secrets.hide(value))
+        return _JWT.sub(rf"\g<1>{_UNSIGNED}", hide_credentials(secrets.hide(value)))
     return _JWT.sub(rf"\g<1>{_UNSIGNED}", value) if _unsigned(value.removeprefix("Bearer ")) else HIDDEN
 
 
@@ -108,11 +119,19 @@ def _without_secrets(text: str, secrets: Secrets) -> str:
             return type(real)()
         return _unsigned(real) or (real if str(real).lower() == "bearer" or _is_time(real) else safe)
 
-    safe = _JWT.sub(rf"\g<1>{_UNSIGNED}", hide_credentials(secrets.hide(text)))
+    safe = _JWT.sub(rf"\g<1>{_UNSIGNED}", hide_credentials(_without_passwords(text, secrets)))
     with contextlib.suppress(ValueError, RecursionError):
         if (mended := shaped(json.loads(text), parsed := json.loads(safe))) != parsed:
             return json.dumps(mended, ensure_ascii=False)
     return safe
+
+
+def _without_passwords(text: str, secrets: Secrets) -> str:
+    """In JSON, a PIN's digits inside a longer number are no PIN."""
+    hidden = secrets.hide(text)
+    if hidden == text or not text.lstrip().startswith(("{", "[")):
+        return hidden
+    return _JSON_VALUE.sub(lambda it: secrets.hide(it[0]) if it[1] else "0" if it[0] in [*secrets] else it[0], text)
 
 
 def _is_time(value: object) -> bool:

@@ -11,7 +11,7 @@ from marionette_mcp.facts import Note
 from marionette_mcp.flutter import sdk
 from marionette_mcp.flutter.project import pubspec_of
 from marionette_mcp.phone import display
-from marionette_mcp.phone.changes import Afresh
+from marionette_mcp.phone.changes import Afresh, need_of_seam
 from marionette_mcp.phone.folder import PhoneFolder, has_our_package, sqlite_library
 from marionette_mcp.phone.link import Hello, MainFailed, Phone
 from marionette_mcp.protocol.connection import Connection
@@ -73,13 +73,11 @@ class Launch:
         await self._connection.subscribe("Extension")
         afresh, self.afresh = self.afresh, None
         hello = await self._phone.prepare(afresh)
-        if self.folder and not hello.seam:
-            if not any(note.kind == "no_seam" for note in self.losses):
-                self._lose(
-                    Note(kind="no_seam", message=self.folder.why_no_seam or "`flutter run` left our compiler out.")
-                )
-            if afresh and (need := next(filter(None, (change.need_of_seam for change in afresh.changes)), None)):
-                raise Unsupported(f"The app was not started, because {need} needs the seam. {self.losses[-1]}")
+        if self.folder and not hello.seam and not any(note.kind == "no_seam" for note in self.losses):
+            self._lose(Note(kind="no_seam", message=self.folder.why_no_seam or "`flutter run` left our compiler out."))
+        if afresh and not hello.seam and (need := need_of_seam(afresh.changes, is_headless=bool(self.folder))):
+            why = self.losses[-1] if self.folder else "Only a headless app has that."
+            raise Unsupported(f"The app was not started, because {need} needs the seam. {why}")
         if hello.display:
             exact = {"exact": self.folder is not None}
             await display.change(self._connection, hello.display | exact, hello.store, hello.hooks)

@@ -52,7 +52,8 @@ def matches_url(pattern: str, url: str) -> bool:
 
 def is_seal(args: Json) -> bool:
     """Whether these arguments of `stub_request` seal the app."""
-    return all(str(args.get(name)).strip().lower() == value for name, value in SEAL.items())
+    is_for_all = args.get("times") is None and args.get("request_body") is None
+    return is_for_all and all(str(args.get(name)).strip().lower() == value for name, value in SEAL.items())
 
 
 def http_method(text: str) -> str:
@@ -83,7 +84,9 @@ def of_request(args: Json) -> Change:
 
         recorded = har.load(args["har"], args.get("delay"), strict=args.get("strict", False))
         return Change(clear_requests=clear, requests=recorded.stubs, notes=recorded.notes)
-    if clear is not None and args.keys() <= {"clear", "url", "method"}:
+    if clear is not None and args.get("strict"):
+        clear = clear | {"strict": None}
+    if clear is not None and args.keys() <= {"clear", "url", "method", "strict"}:
         return Change(clear_requests=clear)
     body, kind = _body(args)
     headers = ({"content-type": kind} if kind else {}) | http_headers(args.get("headers", {}))

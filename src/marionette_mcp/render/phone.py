@@ -28,6 +28,7 @@ NOTES = {
     "frozen_window": "The real window stands still until reset. Screenshots are current.",
     "host_font": "Text is in this machine's font, so its size may differ from a phone's.",
     "no_ios_font": "Roboto stands in for iOS's font, which is a few percent wider.",
+    "no_har": "No HAR file was saved, since the app's requests cannot be read. A replay will reach the real server.",
     "lost_requests": "{message} could not be kept: they came before the last restart, or were too large.",
 }
 

@@ -58,7 +58,8 @@ class Flow:
 def at_its_file(step: Step) -> Step:
     """Its paths start at its flow's folder, and its recorded responses are all that the app is to get."""
     step = step.with_paths(lambda path: (Path(step.file or "").parent / path).resolve())
-    return step.with_args(strict=step.args.get("strict", True)) if "har" in step.args else step
+    can_be_strict = step.tool == "stub_request" and ("har" in step.args or step.args.get("clear"))
+    return step.with_args(strict=step.args.get("strict", True)) if can_be_strict else step
 
 
 def load(path: Path) -> Flow:

@@ -105,11 +105,17 @@ Future<Json> _prepare(Json args) async {
   openSetup(name);
   if (afresh != null) {
     if (phoneFolder != null) {
-      Storage(Directory(storageFolder)).wipe(state: afresh['state'] as String?);
+      final storage = Storage(Directory(storageFolder))
+        ..wipe(state: afresh['state'] as String?);
+      final store = storage.store('phone');
+      store['generation'] = (store['generation'] as int? ?? 0) + 1;
     }
     for (final change in (afresh['changes']! as List).cast<Json>()) {
       await changeSetup(change);
     }
+  } else {
+    // The same seed again would make ids that the storage has already.
+    setup.change({'seed': (setup.seed + 1) % (1 << 31)});
   }
   return phoneOperations['hello']!(args);
 }
@@ -148,10 +154,9 @@ Future<void> _start(Json options, Map<String, void Function()> adapters) async {
   if (phoneFolder == null) return;
   final seedRandom = hardware.hooks['seedRandom'] as void Function(int)?;
   final inIsolate = IsolateSetup(adapters, seedRandom);
-  // The same seed at each restart would make ids that the storage has already.
-  final store = storage.store('phone');
-  final starts = store['starts'] = (store['starts'] as int? ?? 0) + 1;
-  if (hasSeam) inIsolate.enter(setup.seed * 1000003 + starts);
+  // A state has the ids that its own seed made, which may be this one.
+  final generation = storage.store('phone')['generation'] as int? ?? 0;
+  if (hasSeam) inIsolate.enter(setup.seed * 1000003 + generation);
   launchFacts['failedAdapters'] = inIsolate.registerPlugins();
   launchFacts['plugins'] = [for (final plugin in channels.plugins) plugin.name];
 }

@@ -51,7 +51,10 @@ final _buttons = <String, Future<Object?> Function()>{
     final request = await client.getUrl(Uri.parse('$backend/events'));
     utf8.decoder
         .bind(await request.close())
-        .listen((event) => shown.value = 'Event ${event.trim()}');
+        .listen(
+          (event) => shown.value = 'Event ${event.trim()}',
+          onDone: () => shown.value += ', ended',
+        );
     return 'following';
   },
 };

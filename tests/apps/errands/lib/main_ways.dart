@@ -62,12 +62,9 @@ final _ways = <String, Future<Object?> Function(String who)>{
   'process': (who) => Process.run('touch', ['$_scratch/$who-process']),
   'write': (who) => File('$_scratch/$who-write').writeAsString('x'),
   'relative': (who) async => File('$who-relative.txt').writeAsStringSync('x'),
-  'delete': (who) async =>
-      Directory(_scratch)
-          .listSync()
-          .where((it) => it.path.endsWith('$who-kept'))
-          .first
-          .delete(),
+  'delete': (who) async => Directory(
+    _scratch,
+  ).listSync().where((it) => it.path.endsWith('$who-kept')).first.delete(),
   'link': (who) async {
     final link = Link('${Directory.systemTemp.createTempSync().path}/out')
       ..createSync(_scratch);

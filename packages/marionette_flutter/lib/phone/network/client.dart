@@ -15,7 +15,7 @@ import 'routing.dart';
 typedef Connector = Future<ConnectionTask<Socket>> Function(
     Uri url, String? host, int? port);
 
-final _routed = Object();
+final _routed = Object(), _handshake = Object();
 
 /// Whether a socket is being opened for a request that has been let through.
 bool get isInsideRequest => Zone.current[_routed] == true;
@@ -61,6 +61,8 @@ class PhoneClient extends ForwardingClient {
   @override
   Future<HttpClientRequest> openUrl(String method, Uri url) {
     if (_isClosed) throw StateError('Client is closed');
+    // An app's own client has one of ours inside, and a WebSocket one round it.
+    if (Zone.current[_handshake] == url) return own.openUrl(method, url);
     final opened = _open(method.toUpperCase(), url.removeFragment());
     final ended = opened.then((_) {}, onError: (Object _) {});
     _opening.add(ended);
@@ -78,7 +80,10 @@ class PhoneClient extends ForwardingClient {
       // Without the seam, the request must show in `dart:io`'s record.
       if (route is Fail && recordsRequests) await route.wait();
       final client = route is PassOn ? own : _viaGateway(route, exchange);
-      final request = await client.openUrl(method, url);
+      final request = await (_onWebSocket == null
+          ? client.openUrl(method, url)
+          : runZoned(() => client.openUrl(method, url),
+              zoneValues: {_handshake: url}));
       return RecordedRequest(request, exchange, (socket) async {
         if (route is! Answer) await _guard(socket, '$named');
       });
@@ -97,7 +102,7 @@ class PhoneClient extends ForwardingClient {
         throw error;
       });
     }
-    cutWhenBlocked(url, socket.done, socket.destroy, method: method);
+    cutWhenBlocked(url, socket.done, destroying(socket), method: method);
   }
 
   HttpClient _viaGateway(Route first, Exchange exchange) {

@@ -1,6 +1,7 @@
 /// A request and its response, as the journal and a HAR file have them.
 library;
 
+import 'dart:async';
 import 'dart:convert';
 import 'dart:io';
 import 'dart:isolate';
@@ -52,7 +53,11 @@ class Exchange {
   final _messages = <Json>[];
   int? _status, _ms;
   String? _error;
-  bool _isStubbed = false, _isHeld = false, _isReading = false;
+  bool isStubbed = false, _isHeld = false, _isReading = false;
+  bool _isDue = false;
+
+  /// Whether the server has ended the response's body.
+  bool hasEnded = false;
 
   /// The error that the app is to get, if a stub or the seal fails the request.
   SocketException? injected;
@@ -65,7 +70,7 @@ class Exchange {
   bool get _isEventStream => '$_contentType'.startsWith('text/event-stream');
 
   void routed(Route route) {
-    _isStubbed = route is Answer || route is Fail;
+    isStubbed = route is Answer || route is Fail;
     _isHeld = route is Fail && route.reason == 'held';
     if (route is Fail) injected = route.error;
   }
@@ -89,7 +94,7 @@ class Exchange {
 
   void read(List<int> bytes) {
     received.add(bytes);
-    if (_isEventStream) publish(); // It may never end.
+    if (_isEventStream) _publishSoon(); // It may never end.
   }
 
   void failed(Object error) {
@@ -107,9 +112,20 @@ class Exchange {
     }
     _messages.add({
       'sent': sent,
-      if (data is String) 'text': data else 'bytes': base64Encode(bytes),
+      if (!sent && data is String) 'text': data,
+      if (!sent && data is! String) 'bytes': base64Encode(bytes),
     });
-    publish();
+    _publishSoon();
+  }
+
+  /// A worker sends a copy of it all, so it does not for each message.
+  void _publishSoon() {
+    if (!isWorker || _isDue) return;
+    _isDue = true;
+    Zone.root.createTimer(const Duration(milliseconds: 100), () {
+      _isDue = false;
+      publish();
+    });
   }
 
   void _end() {
@@ -158,7 +174,7 @@ class RequestLog {
       'status': it._status,
       'error': it._error,
       'ms': it._ms,
-      'stub': it._isStubbed,
+      'stub': it.isStubbed,
       'held': it._isHeld,
       'type': it._contentType,
       'pending': it._ms == null || (it._isReading && !it._isEventStream),
@@ -194,6 +210,7 @@ class RequestLog {
       'sent': {'headers': it._sentHeaders, ...it.sent.toJson(most)},
       'received': {'headers': it._receivedHeaders, ...it.received.toJson(most)},
       'messages': it._messages,
+      'isOpen': !it.hasEnded,
     };
   }
 }

@@ -63,7 +63,7 @@ Future<void> _answer(
     // `dart:io` sends only ASCII.
     response.headers.add(name, value.replaceAllMapped(_notAscii, _escaped));
   }
-  if (stub.isEventStream) {
+  if (stub.isEventStream && !stub.endsStream) {
     response
       ..bufferOutput = false
       ..add([...stub.body, if (stub.body.isEmpty) ...utf8.encode(':\n')]);

@@ -2,6 +2,7 @@
 library;
 
 import 'dart:convert';
+import 'dart:io';
 
 import '../conditions.dart';
 import '../exits.dart';
@@ -12,7 +13,10 @@ import '../setup/stubs.dart';
 import 'routing.dart';
 
 final _listeners = <(String, void Function(RequestStub stub))>{};
-final _connections = <(String, String?, void Function())>{};
+final _connections = <(String, String?, Cut)>{};
+
+/// Ends a connection. It gives false if that had ended already.
+typedef Cut = bool Function(Fail why);
 
 /// Passes each later stub for [url] to [onStub], until [done].
 void hearStubs(
@@ -46,10 +50,14 @@ Object messageOf(RequestStub stub) {
   }
 }
 
+Cut destroying(Socket socket) => (_) {
+      socket.destroy();
+      return true;
+    };
+
 /// Ends a real connection to [url] by [cut], as soon as it could no longer be
 /// made. A WebSocket has the [method] GET, and so stays open under the seal.
-void cutWhenBlocked(String url, Future<void>? done, void Function() cut,
-    {String? method}) {
+void cutWhenBlocked(String url, Future<void>? done, Cut cut, {String? method}) {
   final connection = (url, method, cut);
   listenToMain();
   _connections.add(connection);
@@ -61,13 +69,20 @@ Future<void> cutBlockedConnections() => tellAll(_cutBlocked, null);
 Future<void> _cutBlocked(void _) async {
   for (final connection in _connections.toList()) {
     final (url, method, cut) = connection;
-    if (await askMain(_failureOf, (url, method)) case final failure?) {
-      _connections.remove(connection);
-      cut();
-      recordExit(Way.socket, url, blocked: failure.reason);
+    if (await askMain(_blockOf, (url, method)) case final failure?) {
+      if (_connections.remove(connection) && cut(failure)) {
+        recordExit(Way.socket, url, blocked: failure.reason);
+      }
     }
   }
 }
+
+Fail? _blockOf((String, String?) it) =>
+    socketFailure(it.$1, method: it.$2, counts: false);
+
+/// Why [host] cannot be looked up, if it cannot.
+Future<Fail?> lookupFailure(String host) =>
+    askMain(_blockOf, ('dns://$host', 'GET'));
 
 Fail? _failureOf((String, String?) it) => socketFailure(it.$1, method: it.$2);
 

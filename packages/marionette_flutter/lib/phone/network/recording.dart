@@ -154,8 +154,22 @@ class _RecordedResponse extends Stream<List<int>>
         exchange.failed(error);
         body.addError(error, stack);
       },
-      onDone: body.close,
+      onDone: () {
+        exchange.hasEnded = true;
+        body.close();
+      },
     );
+    if (!exchange.isStubbed) {
+      cutWhenBlocked('${exchange.url}', body.done, method: 'GET', (why) {
+        reading.cancel();
+        if (body.isClosed) return false;
+        exchange.failed(why.error);
+        body
+          ..addError(why.error)
+          ..close();
+        return true;
+      });
+    }
     body
       ..onPause = reading.pause
       ..onResume = reading.resume

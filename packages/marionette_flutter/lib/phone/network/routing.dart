@@ -72,10 +72,14 @@ Route _routeRequest((String, String, String?) request) {
 }
 
 /// The failure of a raw socket to [url], if it would have one. No stub can
-/// answer it, so only those that fail or pass through count.
+/// answer it, so only those that fail or pass through count. Unless it
+/// [counts] as a match, so do only those that no match uses up.
 Fail? socketFailure(String url, {String? method, bool counts = true}) {
   final stubs = _candidates(method, plainUrl(url)).where(
-    (s) => (s.fail != null || s.passesThrough) && s.requestBody == null,
+    (s) =>
+        (s.fail != null || s.passesThrough) &&
+        s.requestBody == null &&
+        (counts || s.isLasting),
   );
   final route = _route(stubs, method, null, counts: counts);
   return route is Fail ? route : null;
@@ -116,7 +120,10 @@ Route _route(Iterable<RequestStub> candidates, String? method, String? body,
   for (final stub in candidates) {
     if (stub.requestBody != null) {
       if (body == null) return NeedsBody();
-      if (!matchesBody(stub.requestBody, body, wildFields: true)) continue;
+      if (!matchesBody(stub.requestBody, body,
+          wildFields: true, whole: stub.isRecorded)) {
+        continue;
+      }
     }
     if (counts) setup.use(stub);
     if (stub.fail != null) return Fail.as(stub);

@@ -12,7 +12,12 @@ abstract final class InternetAddress {
     String host, {
     io.InternetAddressType type = io.InternetAddressType.any,
   }) async {
-    if (!isInsideRequest) await checkConnection('dns://$host', method: 'GET');
+    final failure = isInsideRequest ? null : await lookupFailure(host);
+    // A replay is online without a network. This address is reserved for examples.
+    if (failure?.reason == 'unrecorded') {
+      return [io.InternetAddress('192.0.2.1')];
+    }
+    await failure?.wait();
     return io.InternetAddress.lookup(host, type: type);
   }
 }
@@ -29,13 +34,23 @@ Future<T> _open<T>(String url, Future<T> Function() open) async {
       opened is io.ConnectionTask ? opened.socket : Future.value(opened);
   socket.then((socket) {
     if (socket is io.Socket) {
-      return cutWhenBlocked(url, socket.done, socket.destroy);
+      return cutWhenBlocked(url, socket.done, destroying(socket));
     }
     // The raw kinds do not tell of their end, so they are not kept alive.
     final weak = WeakReference<Object>(socket as Object);
-    cutWhenBlocked(url, null, () => (weak.target as dynamic)?.close());
+    cutWhenBlocked(url, null, (_) => _close(weak.target));
   }).ignore();
   return opened as T;
+}
+
+bool _close(Object? raw) {
+  try {
+    if (raw is io.RawSocket) raw.remotePort;
+  } on io.SocketException {
+    return false;
+  }
+  (raw as dynamic)?.close();
+  return raw != null;
 }
 
 abstract final class RawDatagramSocket {

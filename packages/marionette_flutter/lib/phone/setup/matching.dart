@@ -27,15 +27,24 @@ bool matchesUrl(String pattern, String url) => matchesGlob(
       pattern.contains(RegExp('[?=&]')) ? url : url.split('?').first,
     );
 
-/// Whether [body] is the text that is [wanted], or JSON with its fields. With
-/// [wildFields], a `*` stands for any text inside the fields too.
-bool matchesBody(Object? wanted, String body, {bool wildFields = false}) {
+/// A URL of a HAR file. Only what is hidden in it may differ, and that stays
+/// within its own parameter.
+RegExp recordedUrl(String url) =>
+    RegExp('^${url.split('[hidden]').map(RegExp.escape).join('[^&]*')}\$');
+
+/// Whether [body] is the text that is [wanted], or JSON with its fields, and
+/// with no others if it is to be [whole]. With [wildFields], a `*` stands for
+/// any text inside the fields too.
+bool matchesBody(Object? wanted, String body,
+    {bool wildFields = false, bool whole = false}) {
   if (wanted is String && matchesGlob(wanted, body)) return true;
   bool contains(Object? value, Object? wanted) => switch ((value, wanted)) {
         (final Map<Object?, Object?> map, final Map<Object?, Object?> fields) =>
-          fields.keys.every(
-            (key) => map.containsKey(key) && contains(map[key], fields[key]),
-          ),
+          (!whole || map.length == fields.length) &&
+              fields.keys.every(
+                (key) =>
+                    map.containsKey(key) && contains(map[key], fields[key]),
+              ),
         (final List<Object?> list, final List<Object?> items) =>
           list.length == items.length &&
               items.indexed.every((item) => contains(list[item.$1], item.$2)),

@@ -27,6 +27,8 @@ sealed class Stub {
 
   bool get isSpent => used == _times;
 
+  bool get isLasting => _times == null;
+
   /// Whether it has all of these [fields], as a `clear` names them.
   bool has(Json fields) => fields.keys.every((k) => _facts[k] == fields[k]);
 
@@ -53,6 +55,7 @@ class RequestStub extends Stub {
         passesThrough = json['pass_through'] == true,
         isRecorded = json['recorded'] == true,
         isStrict = json['strict'] == true,
+        endsStream = json['ends_stream'] == true,
         messages = [
           for (final message in (json['messages'] as List? ?? []).cast<Json>())
             (
@@ -76,10 +79,20 @@ class RequestStub extends Stub {
   final bool isRecorded, isStrict;
   final List<ServerMessage> messages;
 
+  /// Whether an event stream is closed after its body.
+  final bool endsStream;
+
+  late final _recordedUrl = recordedUrl(url);
+
   bool get isForWrites => method == 'WRITES';
 
   /// The stub that seals the app: it also holds processes and files.
-  bool get isSeal => isForWrites && url == '*' && fail != null;
+  bool get isSeal =>
+      isForWrites &&
+      url == '*' &&
+      fail == 'offline' &&
+      isLasting &&
+      requestBody == null;
 
   bool get isForWebSockets => url.startsWith(RegExp('wss?://'));
 
@@ -89,7 +102,7 @@ class RequestStub extends Stub {
 
   /// [url] is a [plainUrl].
   bool isFor(String url) =>
-      isRecorded ? matchesGlob(this.url, url) : matchesUrl(this.url, url);
+      isRecorded ? _recordedUrl.hasMatch(url) : matchesUrl(this.url, url);
 
   /// A raw socket has no [method], and counts as a write.
   bool takes(String? method) => isForWrites
