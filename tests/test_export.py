@@ -84,7 +84,7 @@ def exported_outcomes(project, cases):
     bodies, constants = [], []
     for scene, argument, flow in cases:
         code = export.test_of(flow, "package:gallery/main.dart", "marionette/marionette.dart", integration=False)
-        head, _, rest = code.replace("_line", f"_case{len(bodies)}line").partition("void main() {\n")
+        head, _, rest = code.replace("_step", f"_case{len(bodies)}step").partition("void main() {\n")
         steps, _, own = rest.partition("\n}\n")
         constants.append(own)
         start = f"() {{ stage.argument = '{argument}'; stage.runScene(app.scenes['{scene}']!()); }}"
@@ -96,7 +96,7 @@ def exported_outcomes(project, cases):
                 "if (tester.takeException() != null) stage.did('threw'); print('OUTCOME ${jsonEncode(stage.events)}');",
             )
         )
-    dart_package.copy(export.library(), project / export.FOLDER, "export")
+    dart_package.copy(export.library(project), project / export.FOLDER, "export")
     imports = "import 'dart:convert'; import 'package:gallery/stage.dart' as stage;"
     code = f"{head}{imports}\nvoid main() {{{''.join(bodies)}}}{''.join(constants)}"
     (project / "test/all_test.dart").write_text(code, "utf-8")
@@ -163,7 +163,7 @@ def test_over_generated_screens_and_selectors_the_export_and_the_replay_agree(st
                 (call,) = flow.resolve({})
                 stage.show(scene, argument)
                 try:
-                    getattr(app, call.tool.name)(**call.args)
+                    getattr(app, call.tool)(**call.args)
                     replayed.append(stage.events)
                 except marionette_mcp.Refused as refused:
                     replayed.append([*stage.events, refused.code])

@@ -90,7 +90,15 @@ def test_an_error_outlasts_a_flood_of_lines():
     log.add(Event(1, "error", "Bad state", "hook"))
     for number in range(MOST_LINES + 5):
         log.add(Event(2, "info", f"line {number}", "stdout"))
-    assert (log.since(0)[0].text, len(log.since(0)), log.dropped) == ("Bad state", MOST_LINES + 1, 5)
+    assert (log.after({})[0].text, len(log.after({})), log.dropped) == ("Bad state", MOST_LINES + 1, 5)
+
+
+def test_no_line_is_lost_when_the_clock_steps_back():
+    log = EventLog()
+    log.add(Event(9000, "info", "before", "stdout"))
+    read = dict(log.end)
+    log.add(Event(1000, "info", "after", "stdout"))
+    assert [event.text for event in log.after(read)] == ["after"]
 
 
 def test_a_compiled_file_that_is_cut_short_counts_as_missing(tmp_path):
