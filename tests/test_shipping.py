@@ -8,6 +8,9 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.agent import Agent
+from tests.support.apps import copy_project
+
+ERRANDS = ROOT / "tests/apps/errands"
 
 
 def run(*command, cwd=None):
@@ -46,5 +49,8 @@ def test_the_main_job_works_when_installed(source, own_stage, tmp_path):
         assert agent.take_screenshots(refs=True).images
         agent.hot_reload()
         agent.save_flow(path="flow.yaml")
+        agent.disconnect()
+        assert "without the seam" not in agent.launch(project=str(copy_project(ERRANDS, tmp_path / "errands")))
+        assert "Visits 1 1 1 1" in agent.tap(text="Visit")
     assert own_stage.events == ["add"]
     run(scripts / "marionette", "export", "flow.yaml", cwd=own_stage.project)
