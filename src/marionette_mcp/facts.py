@@ -305,7 +305,7 @@ class PlatformCall(Fact, frozen=True, kw_only=True):
     method: str | None = None
     outcome: str
     plugin: str | None = None
-    # How `text` left the app, if something did: `opened`, `shared`, `copied` or `closed`.
+    # How `text` left the app, if something did, such as `opened`, `shared` or `notified`.
     did: str | None = None
     text: str | None = None
     file: str | None = None

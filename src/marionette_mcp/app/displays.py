@@ -90,6 +90,8 @@ class Displays(Family):
             lasting = models.merged(before, args)
             now = await self._change_display("real", lasting, reset=reset)
             await self._control.change(Change(display=display_of(lasting)), hello)
+            if hello.seam and lasting.get("model") != before.get("model"):
+                notes.append(Note(kind="model_changed"))
         else:
             if size and not self._phone.is_present:  # Its code keeps a window of another size drawing.
                 is_frozen = bool(await self._dispatcher.attach())

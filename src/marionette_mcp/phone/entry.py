@@ -15,20 +15,22 @@ ADAPTERS = "phone/adapters"
 
 
 def adapters_for(root: Path) -> list[str]:
-    """The names of the adapters all of whose imports the app has."""
+    """The names of the adapters all of whose imports the app has.
+
+    A line `// unless package:NAME/FILE` keeps an adapter from the versions of a package that have that file.
+    """
     folders = {
         name: folder / package.get("packageUri", "")
         for name, package in packages_of(root).items()
         if (folder := path_of(package["rootUri"]))
     }
-    return [
-        file.stem
-        for file in sorted((dart_package.LIB / ADAPTERS).glob("*.dart"))
-        if all(
-            package in folders and (folders[package] / path).is_file()
-            for package, path in re.findall(r"^import 'package:(\w+)/([^']+)'", file.read_text("utf-8"), re.MULTILINE)
-        )
-    ]
+
+    def found(start: str, adapter: Path) -> list[bool]:
+        named = re.findall(rf"^{start}package:(\w+)/([^'\s]+)", adapter.read_text("utf-8"), re.MULTILINE)
+        return [package in folders and (folders[package] / path).is_file() for package, path in named]
+
+    adapters = sorted((dart_package.LIB / ADAPTERS).glob("*.dart"))
+    return [file.stem for file in adapters if all(found("import '", file)) and not any(found("// unless ", file))]
 
 
 def write(root: Path, package: str, target: Path, adapters: Collection[str], *, has_seam: bool) -> Path:

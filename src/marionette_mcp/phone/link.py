@@ -15,7 +15,7 @@ from marionette_mcp.phone.changes import MAX_BYTES, MAX_STUBS, Afresh, Change
 from marionette_mcp.protocol import wire
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.protocol.messages import Journal
-from marionette_mcp.text import Json
+from marionette_mcp.text import Json, one_line
 
 EXTENSION = f"{wire.PREFIX}.phone"
 _LIMITS = {
@@ -54,6 +54,8 @@ class Hello(Struct, frozen=True, rename="camel"):
     zone_offset: int
     # In the reply to `open`: whether it had taken up its set-up before.
     was_open: bool = True
+    # In the reply to `prepare`: why a simulated plugin refused an event.
+    bad_event: str | None = None
     # The rest is set only in an app that we launched: whether it waits for our word, and what came of its start.
     waiting: bool | None = None
     fonts: bool | None = None
@@ -72,7 +74,7 @@ class Hello(Struct, frozen=True, rename="camel"):
         return Path(self.folder, "storage") if self.folder else None
 
 
-class Changed(Struct, frozen=True):
+class Changed(Struct, frozen=True, rename="camel"):
     removed: tuple[Stub, ...] = ()
     # Whether the app listened to an event.
     heard: bool | None = None
@@ -81,6 +83,8 @@ class Changed(Struct, frozen=True):
     left: int = 0
     # The limit that the change would have passed.
     over: str | None = None
+    # Why a simulated plugin refused the event.
+    bad_event: str | None = None
 
 
 class Phone:
@@ -113,7 +117,10 @@ class Phone:
 
     async def prepare(self, afresh: Afresh | None) -> Hello:
         """As `open`, for an app that waits before its `main`."""
-        return await self.call("prepare", {"afresh": msgspec.to_builtins(afresh)}, Hello, 60)
+        hello = await self.call("prepare", {"afresh": msgspec.to_builtins(afresh)}, Hello, 60)
+        if hello.bad_event:
+            raise BadInput(f"Not sent before main: {one_line(hello.bad_event)}.")
+        return hello
 
     async def start_next_afresh(self, afresh: Afresh) -> None:
         await self.ask("next", {"afresh": msgspec.to_builtins(afresh)})
@@ -122,6 +129,8 @@ class Phone:
         changed = await self.call("change", change.to_json(), Changed, 40)
         if changed.over:
             raise BadInput(_LIMITS[changed.over])
+        if changed.bad_event:
+            raise BadInput(f"Not sent: {one_line(changed.bad_event)}.")
         return changed
 
     async def journal(self) -> Journal:

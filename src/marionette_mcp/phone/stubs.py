@@ -110,6 +110,24 @@ def _body(args: Json) -> tuple[bytes, str | None]:
     return text.encode(errors="replace"), f"{kind}; charset=utf-8"
 
 
+# The events that simulated plugins take themselves, and so also before `main`: `Plugin.events` in the Dart package.
+PLUGIN_EVENTS = {
+    "cloud_firestore": ("set",),
+    "firebase_auth": ("signIn", "addUser", "signOut"),
+    "firebase_messaging": ("receive", "tap"),
+    "firebase_remote_config": ("set",),
+    "flutter_local_notifications": ("tap",),
+    "google_sign_in": ("signIn", "addUser"),
+    "in_app_purchase": ("addProduct", "own"),
+    "quick_actions": ("tap",),
+    "receive_sharing_intent": ("share",),
+}
+
+
+def is_plugin_event(args: Json) -> bool:
+    return args.get("method") in PLUGIN_EVENTS.get(str(args.get("channel")), ())
+
+
 def of_plugin(args: Json) -> Change:
     where: Json = {name: args[name].strip() for name in ("channel", "method") if name in args}
     clear = where if args.get("clear") else None

@@ -10,12 +10,21 @@ _LEFT = {
     "opened": "The app opened {} (simulated).",
     "shared": "The app shared {} (simulated).",
     "copied": "The app copied {} to the clipboard (simulated).",
+    "toasted": "The app showed the toast {} (simulated).",
+    "notified": "The app showed the notification {} (simulated).",
+    "scheduled": "The app scheduled the notification {} (simulated).",
+    "emailed": "An email would have been sent: {} (simulated).",
+    "texted": "A text message would have been sent: {} (simulated).",
+    "bought": "The app bought {} (simulated).",
+    "asked_for_review": "The app asked for a review in the store (simulated).",
     "closed": "The app asked to be closed. A phone would have closed it.",
 }
 NOTES = {
     "own_binding": "The app makes a binding of its own, so it was started without ours: no plugin is simulated or can "
     "be stubbed.",
     "adapter_failed": "{name} is not simulated: our code for it does not fit this version of the package.",
+    "model_changed": "What the app has read already, such as device_info_plus's answer, is the last model's until "
+    "hot_restart.",
     "no_phone": "No plugin is simulated, because our code does not compile with this Flutter: {message}",
     "no_seam": "The app runs without the seam: it sees this machine, and its clock, its workers, its sockets and its "
     "files are out of our reach. explore, set_clock and recorded flows will refuse to run. The cause: {message}",

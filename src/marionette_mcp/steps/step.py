@@ -7,6 +7,7 @@ from msgspec import Struct, field, structs
 
 from marionette_mcp.errors import BadInput
 from marionette_mcp.phone.changes import Change, in_sequence
+from marionette_mcp.phone.stubs import is_plugin_event
 from marionette_mcp.text import Json, cut, quote, suggest
 from marionette_mcp.tools import variables
 from marionette_mcp.tools.declaration import TOOLS, InFlow, Tool
@@ -46,8 +47,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     @property
     def can_precede_main(self) -> bool:
         """A call of the app's handler cannot, as there is none yet. Nor is there a timer to advance to."""
-        needs_app = {"event", "method"} <= self.args.keys() or "advance" in self.args
-        return bool(self.in_flow.sets_up) and not needs_app
+        calls_handler = {"event", "method"} <= self.args.keys() and not is_plugin_event(self.args)
+        return bool(self.in_flow.sets_up) and not calls_handler and "advance" not in self.args
 
     def as_json(self) -> Json:
         """As `run_steps` and `before` take it."""

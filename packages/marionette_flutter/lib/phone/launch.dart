@@ -110,8 +110,17 @@ Future<Json> _prepare(Json args) async {
       final store = storage.store('phone');
       store['generation'] = (store['generation'] as int? ?? 0) + 1;
     }
+    // These take the events that seed the storage. `_start` makes the app's own.
+    _makePlugins(PluginHost(
+      storage: Storage(Directory(storageFolder)),
+      appName: '',
+      appVersion: '',
+      emit: (_, __, ___) async => false,
+    ));
     for (final change in (afresh['changes']! as List).cast<Json>()) {
-      await changeSetup(change);
+      if ((await changeSetup(change))['badEvent'] case final String why) {
+        return {...await phoneOperations['hello']!(args), 'badEvent': why};
+      }
     }
   } else {
     // The same seed again would make ids that the storage has already.
@@ -119,6 +128,10 @@ Future<Json> _prepare(Json args) async {
   }
   return phoneOperations['hello']!(args);
 }
+
+void _makePlugins(PluginHost host) => channels
+  ..plugins = [for (final make in allPlugins) make(host)]
+  ..simulates = phoneFolder != null;
 
 Future<void> _start(Json options, Map<String, void Function()> adapters) async {
   final storage = Storage(Directory(storageFolder));
@@ -136,9 +149,8 @@ Future<void> _start(Json options, Map<String, void Function()> adapters) async {
     // An app that has its own copy of the package may yet start that.
     if (options['serve'] == true && startService(null)) watchFlutterErrors();
   };
-  channels
-    ..plugins = [for (final make in allPlugins) make(host)]
-    ..simulates = phoneFolder != null;
+  _makePlugins(host..hasStarted = true);
+  channels.followClock();
   _keepAlive();
   if (!hasSeam) {
     HttpClient.enableTimelineLogging = true;

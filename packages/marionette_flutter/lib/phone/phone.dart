@@ -5,6 +5,7 @@ import 'dart:async';
 
 import '../src/protocol/json.dart';
 import 'channels/channels.dart';
+import 'channels/plugin.dart';
 import 'conditions.dart';
 import 'isolates.dart';
 import 'network/guest.dart';
@@ -30,14 +31,23 @@ Future<Json> changeSetup(Json change) async {
   }
   bool? isHeard;
   if (change['emit'] case final Json event) {
-    isHeard = await channels.emitFrom(PluginStub(event));
+    final stub = PluginStub(event);
+    try {
+      isHeard = await channels.emitFrom(stub);
+    } on BadEvent catch (bad) {
+      return {'badEvent': '${stub.channel} ${stub.method}: ${bad.message}'};
+    }
     if (isHeard) added.forEach(setup.use);
   }
+  final advanced = switch (change['advance']) {
+    final int ms => await _advance(Duration(milliseconds: ms)),
+    _ => null,
+  };
+  if ((advanced ?? change['clock']) != null) channels.followClock();
   return {
     'removed': [for (final stub in removed) stub.describe()],
     'heard': isHeard,
-    if (change['advance'] case final int ms)
-      ...await _advance(Duration(milliseconds: ms)),
+    ...?advanced,
   };
 }
 

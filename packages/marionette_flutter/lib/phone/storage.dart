@@ -58,6 +58,12 @@ class Store {
     _write();
   }
 
+  /// Stores [values] at once. A null removes its key.
+  void setAll(Map<String, Object?> values) {
+    _values.addAll(values);
+    removeAll(values.keys.where((key) => values[key] == null));
+  }
+
   void removeAll(Iterable<String> keys) {
     keys.toList().forEach(_values.remove);
     _write();

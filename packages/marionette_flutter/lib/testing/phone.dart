@@ -7,6 +7,7 @@ import 'package:flutter_test/flutter_test.dart';
 import '../phone/channels/channels.dart';
 import '../phone/channels/messages.dart';
 import '../phone/channels/plugin.dart';
+import '../phone/conditions.dart';
 import '../phone/network/exchange.dart';
 import '../phone/network/guest.dart';
 import '../phone/phone.dart';
@@ -28,7 +29,7 @@ typedef AppFacts = ({
 
 /// The phone on a test's own binding. On a device, the real plugins answer.
 class TestPhone {
-  TestPhone(this._tester, AppFacts? app) {
+  TestPhone(this._tester, AppFacts? app) : _adapters = app?.adapters ?? [] {
     final messenger = _tester.binding.defaultBinaryMessenger;
     final overrides = HttpOverrides.current;
     final storage = Storage(Directory.systemTemp.createTempSync('marionette'));
@@ -36,15 +37,16 @@ class TestPhone {
     requestLog = RequestLog();
     channels = Channels()
       ..simulates = _tester.binding is AutomatedTestWidgetsFlutterBinding;
-    final host = PluginHost(
+    Conditions.current = const Conditions();
+    _host = PluginHost(
       storage: storage,
       appName: app?.name ?? 'app',
       appVersion: app?.version ?? '1.0.0',
       emit: channels.emit,
       isUnderTest: true,
     );
-    channels.plugins = [for (final make in allPlugins) make(host)];
-    if (channels.simulates) app?.adapters.forEach((install) => install());
+    channels.plugins = [for (final make in allPlugins) make(_host)];
+    _installAdapters();
     messenger.allMessagesHandler = (channel, mock, bytes) {
       final real = mock ?? (bytes) => messenger.delegate.send(channel, bytes);
       if (channel == 'flutter/assets') return real(bytes);
@@ -68,13 +70,31 @@ class TestPhone {
   }
 
   final WidgetTester _tester;
+  final List<void Function()> _adapters;
+  late final PluginHost _host;
   final _first = journal.last + 1;
 
   /// The requests that a step has counted.
   final _counted = <Exchange>{};
   Json _display = {};
 
-  R run<R>(R Function() main) => coverZone(main);
+  void _installAdapters() {
+    if (!channels.simulates) return;
+    for (final install in _adapters) {
+      install();
+    }
+  }
+
+  R run<R>(R Function() main) {
+    _host.hasStarted = true;
+    return coverZone(main);
+  }
+
+  /// The test's own clock is advanced apart from this.
+  void advance(Duration time) {
+    Conditions.advance(time);
+    channels.followClock();
+  }
 
   /// A flow with recorded responses must have one for each request.
   void requireRecorded() {
@@ -91,8 +111,12 @@ class TestPhone {
   }
 
   Future<void> change(Json change) async {
-    if (change['display'] case final Json display) _show(display);
+    if (change['display'] case final Json display) {
+      _show(display);
+      if (!_host.hasStarted) _installAdapters(); // Some choose by the platform.
+    }
     final outcome = await changeSetup(change);
+    if (outcome['badEvent'] case final String why) fail('Not sent: $why.');
     if (outcome['heard'] == false && change['plugins'] == null) {
       fail(
           'The app has no listener on ${(change['emit']! as Json)['channel']}.');

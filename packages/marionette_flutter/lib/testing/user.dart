@@ -69,6 +69,7 @@ class User {
   /// Lets [ms] pass on the test's clock.
   Future<void> advance(int ms) async {
     await tester.pump(Duration(milliseconds: ms));
+    _phone.advance(Duration(milliseconds: ms));
     await perform('settle', {});
   }
 

@@ -48,7 +48,21 @@ class _Controller extends _Inert implements PlatformWebViewController {
 
   final _behind = <String>[], _ahead = <String>[];
 
+  /// The newest view, to which `stub_plugin` sends a page's navigation.
+  static _Controller? _newest;
+
+  /// The page goes to [url], as by a link or a redirect, unless the app objects.
+  static Future<void> _navigate(MethodCall call) async {
+    final (view, url) = (_newest!, '${call.arguments}');
+    if (call.method != 'navigate') throw MissingPluginException();
+    final decision = await view._delegate?.onRequest
+        ?.call(NavigationRequest(url: url, isMainFrame: true));
+    if (decision != NavigationDecision.prevent) await view._show(url);
+  }
+
   Future<void> _show(String url) {
+    _newest = this;
+    _scripts.setMethodCallHandler(_navigate);
     _behind.addAll([_url].nonNulls.where((old) => old != url));
     if (url != _url) _ahead.clear();
     return _arrive(url);
@@ -145,6 +159,10 @@ class _Delegate extends _Inert implements PlatformNavigationDelegate {
   PageEventCallback? onStarted, onFinished;
   ProgressCallback? onProgress;
   UrlChangeCallback? onUrl;
+  NavigationRequestCallback? onRequest;
+
+  @override
+  Future<void> setOnNavigationRequest(callback) async => onRequest = callback;
 
   @override
   Future<void> setOnUrlChange(callback) async => onUrl = callback;

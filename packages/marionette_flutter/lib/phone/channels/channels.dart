@@ -37,13 +37,26 @@ class Channels {
     if (message.codec case final codec?) _codecs[channel] = codec;
     if (method == 'listen') _listenedTo.add(channel);
     if (method == 'cancel' && _streams.remove(channel)) return message.reply();
+    final plugin = simulates
+        ? plugins.where((it) => it.serves(channel)).firstOrNull
+        : null;
+    final isQuiet = plugin?.quiet.contains(method) ?? false;
     final stub = setup.plugins
         .where(
             (s) => !s.isSpent && s.takes(method) && _names(s.channel, channel))
+        .where((s) => !isQuiet || (s.method ?? s.event) != null)
         .lastOrNull;
     if (stub == null) return null;
     setup.use(stub);
     _record(message, 'stub');
+    if ((stub.error, plugin?.fail) case (final code?, final fail?)) {
+      try {
+        return message.reply(result: fail(method, message.arguments, code));
+      } on PlatformException catch (e) {
+        return message.reply(
+            error: e.code, message: e.message, details: e.details);
+      }
+    }
     if (method == 'listen') _beginStream(channel, fromJson(stub.event));
     return message.reply(result: fromJson(stub.result), error: stub.error);
   }
@@ -55,7 +68,7 @@ class Channels {
     for (final plugin in plugins.where((plugin) => plugin.serves(channel))) {
       final firstEvent = method == 'listen' ? plugin.streams[channel] : null;
       final handler = firstEvent == null
-          ? plugin.methods[method]
+          ? (plugin.methodsOn?.call(channel)[method] ?? plugin.methods[method])
           : (Object? _) => _beginStream(channel, firstEvent());
       if (handler != null) return _run(plugin, handler, message);
     }
@@ -121,8 +134,24 @@ class Channels {
       matchesGlob(pattern, channel) ||
       plugins.any((plugin) => plugin.name == pattern && plugin.serves(channel));
 
-  Future<bool> emitFrom(PluginStub stub) =>
-      emit(stub.channel, stub.method, fromJson(stub.event));
+  /// Throws a [BadEvent] if [stub] is for a plugin that cannot take it.
+  Future<bool> emitFrom(PluginStub stub) async {
+    final event = fromJson(stub.event);
+    final plugin = plugins.where((it) => it.name == stub.channel).firstOrNull;
+    final handler = plugin?.events[stub.method];
+    if (handler == null) return emit(stub.channel, stub.method, event);
+    if (!simulates) throw const BadEvent('only a headless app simulates it');
+    if (event is! Map) throw const BadEvent('event must be an object');
+    await handler({for (final key in event.keys) '$key': event[key]});
+    return true;
+  }
+
+  void followClock() {
+    if (!simulates) return;
+    for (final plugin in plugins) {
+      plugin.onClock?.call();
+    }
+  }
 
   /// Returns whether the app listens on a channel that [pattern] names.
   Future<bool> emit(String pattern, String? method, Object? event) async {

@@ -9,8 +9,15 @@ import 'dart:convert';
 
 import 'package:flutter/services.dart';
 
-const _values = _AnyCodec();
-const standardMethods = StandardMethodCodec(_values);
+import '../firestore/codec.dart';
+
+const standardMethods = StandardMethodCodec(_AnyCodec());
+
+/// Firestore's own types cannot be read without knowing each one's layout.
+StandardMessageCodec _valuesOn(String channel) =>
+    firestoreChannels.any(channel.startsWith)
+        ? const FirestoreCodec()
+        : const _AnyCodec();
 
 bool isPigeon(String channel) => channel.startsWith('dev.flutter.pigeon.');
 
@@ -20,7 +27,11 @@ class PlatformMessage {
 
   /// Finds out which kind of channel it is. A Pigeon stream's is a method's.
   factory PlatformMessage(String channel, ByteData? bytes) {
-    for (final codec in const [standardMethods, JSONMethodCodec()]) {
+    final values = _valuesOn(channel);
+    for (final codec in [
+      StandardMethodCodec(values),
+      const JSONMethodCodec()
+    ]) {
       try {
         final call = codec.decodeMethodCall(bytes);
         return PlatformMessage._(channel, call.method, call.arguments, codec);
@@ -31,7 +42,7 @@ class PlatformMessage {
     if (!isPigeon(channel)) return PlatformMessage._(channel, null, null, null);
     Object? arguments;
     try {
-      arguments = _values.decodeMessage(bytes);
+      arguments = values.decodeMessage(bytes);
     } on Object {
       // A codec of its own. The call can still be named and answered.
     }
@@ -64,7 +75,8 @@ class PlatformMessage {
             );
     }
     final wrapped = error == null ? [result] : [error, message, details];
-    return _values.encodeMessage(isPigeon(channel) ? wrapped : result) ??
+    return _valuesOn(channel)
+            .encodeMessage(isPigeon(channel) ? wrapped : result) ??
         ByteData(1);
   }
 }
@@ -78,11 +90,11 @@ ByteData eventMessage(
   MethodCodec codec,
 ) {
   if (value case {r'$error': final code} when method == null) {
-    return codec.encodeErrorEnvelope(code: '$code');
+    return codec.encodeErrorEnvelope(code: '$code', details: value['details']);
   }
   if (method == null) return codec.encodeSuccessEnvelope(value);
   return isPigeon(channel)
-      ? _values.encodeMessage(value is List ? value : [value])!
+      ? _valuesOn(channel).encodeMessage(value is List ? value : [value])!
       : codec.encodeMethodCall(MethodCall(method, value));
 }
 

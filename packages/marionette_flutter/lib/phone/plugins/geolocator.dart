@@ -1,8 +1,9 @@
 import '../channels/plugin.dart';
 import '../conditions.dart';
+import '../permissions.dart';
 
 const _channel = 'flutter.baseflow.com/geolocator';
-const _whileInUse = 2, _precise = 1;
+const _denied = 0, _whileInUse = 2, _always = 3, _precise = 1;
 
 Map<String, Object> _atGreenwich([Object? _]) => {
       for (final unknown in ['altitude', 'heading', 'speed']) ...{
@@ -16,6 +17,11 @@ Map<String, Object> _atGreenwich([Object? _]) => {
       'timestamp': Conditions.current.now.millisecondsSinceEpoch,
     };
 
+int _permission(PluginHost host) {
+  if (Permission.locationAlways(host.storage).isGranted) return _always;
+  return Permission.location(host.storage).isGranted ? _whileInUse : _denied;
+}
+
 Plugin geolocator(PluginHost host) => Plugin(
       'geolocator',
       channels: [_channel],
@@ -26,7 +32,11 @@ Plugin geolocator(PluginHost host) => Plugin(
       methods: {
         'getCurrentPosition': _atGreenwich,
         'getLastKnownPosition': _atGreenwich,
-        ...answer(_whileInUse, ['checkPermission', 'requestPermission']),
+        'checkPermission': (_) => _permission(host),
+        'requestPermission': (_) {
+          Permission.location(host.storage).grant();
+          return _permission(host);
+        },
         ...answer(
             _precise, ['getLocationAccuracy', 'requestTemporaryFullAccuracy']),
         ...answer(true, [

@@ -1,16 +1,17 @@
 import '../channels/plugin.dart';
+import '../permissions.dart';
 
-/// A permission is denied until it is asked for, and is then granted.
 Plugin permissionHandler(PluginHost host) {
-  late final granted = host.storage.store('permissions');
+  Permission numbered(Object? number) =>
+      Permission(host.storage, number! as int);
   return Plugin(
     'permission_handler',
     channels: ['flutter.baseflow.com/permissions/methods'],
     methods: {
-      'checkPermissionStatus': (permission) => granted['$permission'] ?? 0,
-      'requestPermissions': (permissions) => {
-            for (final permission in permissions as List)
-              permission: granted['$permission'] = 1,
+      'checkPermissionStatus': (number) => numbered(number).isGranted ? 1 : 0,
+      'requestPermissions': (numbers) => {
+            for (final number in numbers as List)
+              number: numbered(number).grant() ? 1 : 0,
           },
       'checkServiceStatus': (_) => 1,
       'shouldShowRequestPermissionRationale': (_) => false,
