@@ -17,10 +17,12 @@ def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="add the other ways of connecting, installs and builds")
     parser.addoption("--desktop", action="store_true", help="run the behaviour tests in a GTK window under Xvfb")
     parser.addoption("--windows", action="store_true", help="add the tests of our Windows programs under Wine")
+    parser.addoption("--packages", help="a folder of real packages, for tests/plugins")
 
 
 def pytest_ignore_collect(collection_path, config):
     asked_for = {"test_window.py": config.option.desktop, "windows": config.option.windows}
+    asked_for["plugins"] = config.option.packages
     return not asked_for.get(collection_path.name, True) or None
 
 

@@ -133,6 +133,6 @@ class _Player {
       'duration': Playback.length.inMicroseconds,
       'currentIndex': _index,
     });
-    return _done;
+    return Future(() => _done); // The event must have gone through by then.
   }
 }

@@ -1,0 +1,1 @@
+"""Each simulated plugin, through its real package. `scripts/test-plugins` runs these."""
