@@ -3,6 +3,7 @@
 import pytest
 
 from tests.plugins import project as checks_app
+from tests.support.agent import Agent
 from tests.support.apps import flutter, marionette
 
 pytestmark = pytest.mark.timeout(1200)
@@ -164,6 +165,26 @@ def test_a_change_of_model_says_that_a_restart_is_needed(phone):
     phone.agent.hot_restart()
 
 
+@needs("firebase_auth", "cloud_firestore")
+def test_seeds_are_part_of_a_saved_state_and_a_bad_one_stops_the_launch(checks_project):
+    def seed(package, method, event):
+        return {"stub_plugin": {"channel": package, "method": method, "event": event}}
+
+    account = {"uid": "eve", "email": "eve@example.com", "password": "open sesame"}
+    document = {"name": "Eve", "joined": {"$timestamp": "2026-01-02T00:00:00Z"}}
+    (checks_project / "eve.state").unlink(missing_ok=True)
+    with Agent(cwd=checks_project) as agent:
+        refused = agent.fails("launch", before=[seed("cloud_firestore", "set", {"users": {}})])
+        assert 'Not sent before main: cloud_firestore set: "users" is not the path of a document' in refused
+        agent.launch(
+            before=[seed("firebase_auth", "signIn", account), seed("cloud_firestore", "set", {"users/ann": document})]
+        )
+        agent.save_state(path="eve.state")
+        started = agent.launch(state="eve.state")
+    assert "firebase_auth began with eve" in started
+    assert "cloud_firestore began with Eve" in started
+
+
 @needs("firebase_auth", "cloud_firestore", "flutter_local_notifications")
 def test_an_exported_test_has_the_plugins_and_their_seeds(checks_project, pytestconfig):
     present = checks_app.check_files(pytestconfig.option.packages)
@@ -182,7 +203,7 @@ def test_an_exported_test_has_the_plugins_and_their_seeds(checks_project, pytest
         "stub_plugin: {channel: flutter_local_notifications, method: tap, event: {text: Pills}}",
         "wait_for: tapped 2 pills",
     ]
-    (checks_project / "seeded.yaml").write_text("steps:\n" + "".join(f"  - {step}\n" for step in steps))
+    (checks_project / "seeded.yaml").write_text("version: 1\nsteps:\n" + "".join(f"  - {step}\n" for step in steps))
     (checks_project / "test/seeded_test.dart").unlink(missing_ok=True)
     marionette("export", "seeded.yaml", cwd=checks_project)
     run = flutter("test", "test/seeded_test.dart", cwd=checks_project)
