@@ -6,6 +6,7 @@ import re
 from marionette_mcp import catalog
 from marionette_mcp.flutter import dart_package
 from marionette_mcp.phone import entry, stubs
+from marionette_mcp.phone.simulated import simulated_packages
 from marionette_mcp.render import phone
 from marionette_mcp.steps.step import Step
 
@@ -45,3 +46,14 @@ def test_an_adapter_is_kept_from_a_version_that_has_the_file_it_names(tmp_path):
     assert entry.adapters_for(tmp_path) == ["google_sign_in"]
     (lib / "src/method_channel_google_sign_in.dart").touch()
     assert entry.adapters_for(tmp_path) == ["google_sign_in_6"]
+
+
+def test_a_version_that_cannot_work_is_not_called_simulated(tmp_path):
+    versions = {"firebase_core": "3.0.0", "cloud_firestore": "4.8.0", "google_sign_in": "6.0.0", "http": "1.0.0"}
+    for name, version in versions.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "pubspec.yaml").write_text(f"name: {name}\nversion: {version}\n")
+    packages = [{"name": name, "rootUri": (tmp_path / name).as_uri()} for name in versions]
+    (tmp_path / ".dart_tool").mkdir()
+    (tmp_path / ".dart_tool/package_config.json").write_text(json.dumps({"packages": packages}))
+    assert simulated_packages(tmp_path, PLUGINS.keys(), ["google_sign_in_6"]) == ["firebase_core"]

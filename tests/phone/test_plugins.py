@@ -52,6 +52,13 @@ def test_a_permission_is_granted_unless_a_stub_denies_it(agent):
     assert "Camera: Denied" in agent.tap(text="Camera")
 
 
+def test_a_simulated_plugin_takes_an_event_or_says_why_not(agent):
+    seed = {"channel": "cloud_firestore", "method": "set"}
+    assert "Sent the event." in agent.stub_plugin(**seed, event={"users/ann": {"name": "Ann"}})
+    refused = agent.fails("stub_plugin", **seed, event={"users": {"name": "Ann"}})
+    assert 'Not sent: cloud_firestore set: "users" is not the path of a document' in refused
+
+
 def test_what_leaves_the_app_is_reported(agent):
     assert 'opened "https://example.com/terms"' in agent.tap(text="Terms")
     assert 'copied "A-17"' in agent.tap(text="Copy")

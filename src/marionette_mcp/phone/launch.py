@@ -14,6 +14,7 @@ from marionette_mcp.phone import display
 from marionette_mcp.phone.changes import Afresh, need_of_seam
 from marionette_mcp.phone.folder import PhoneFolder, has_our_package, sqlite_library
 from marionette_mcp.phone.link import Hello, MainFailed, Phone
+from marionette_mcp.phone.simulated import simulated_packages
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json
 
@@ -39,8 +40,7 @@ class Launch:
         """The packages that the app has, and that we stand in for."""
         if not (self.folder and hello.binding):
             return []
-        lost = {note.name for note in self.losses}
-        return sorted({*hello.plugins, *self.adapters}.intersection(sdk.packages_of(self.root)) - lost)
+        return simulated_packages(self.root, {*hello.plugins, *self.adapters}, {note.name for note in self.losses})
 
     def close(self) -> None:
         if self.folder:
