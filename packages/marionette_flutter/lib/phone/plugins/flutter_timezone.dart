@@ -3,13 +3,21 @@ import 'dart:io';
 import '../channels/plugin.dart';
 import '../setup/setup.dart';
 
+/// From version 5 the package takes a map for a zone. Our adapter says so.
+bool takesZoneAsMap = false;
+
+Object _zone() {
+  final name = setup.clock.zone ?? _hostZone();
+  return takesZoneAsMap ? {'identifier': name} : name;
+}
+
 /// The zone of `set_clock`, or else the host's.
 Plugin flutterTimezone(PluginHost host) => Plugin(
       'flutter_timezone',
       channels: ['flutter_timezone'],
       methods: {
-        'getLocalTimezone': (_) => setup.clock.zone ?? _hostZone(),
-        'getAvailableTimezones': (_) => [setup.clock.zone ?? _hostZone()],
+        'getLocalTimezone': (_) => _zone(),
+        'getAvailableTimezones': (_) => [_zone()],
       },
     );
 
