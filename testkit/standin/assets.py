@@ -1,6 +1,7 @@
 """Builds the asset folder that the engine reads: fonts, shaders and the pubspec's assets."""
 
 import filecmp
+import gzip
 import json
 import shutil
 import struct
@@ -37,6 +38,7 @@ def build(packages: dict[str, Path], folder: Path) -> Path:
             present = [font for font in family["fonts"] if (root / font["asset"]).exists()]
             faces = [font | {"asset": copy(root / font["asset"], prefix + font["asset"])} for font in present]
             fonts.append({"family": prefix + family["family"], "fonts": faces})
+    (folder / "NOTICES.Z").write_bytes(gzip.compress(b"flutter\n\nNo licences are collected.", mtime=0))
     (folder / "FontManifest.json").write_text(json.dumps(fonts))
     (folder / "AssetManifest.bin").write_bytes(_encode({key: [{"asset": key}] for key in keys}))
 
