@@ -93,11 +93,11 @@ def test_an_error_outlasts_a_flood_of_lines():
     assert (log.after({})[0].text, len(log.after({})), log.dropped) == ("Bad state", MOST_LINES + 1, 5)
 
 
-def test_no_line_is_lost_when_the_clock_steps_back():
+def test_a_line_is_kept_when_the_clock_steps_back_and_loses_its_colours():
     log = EventLog()
     log.add(Event(9000, "info", "before", "stdout"))
     read = dict(log.end)
-    log.add(Event(1000, "info", "after", "stdout"))
+    log.add(Event(1000, "info", "\x1b[90mafter\x1b[0m", "stdout"))
     assert [event.text for event in log.after(read)] == ["after"]
 
 

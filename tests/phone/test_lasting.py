@@ -13,6 +13,11 @@ from tests.support.flows import write_flow
 TARGET = "lib/main_clock.dart"
 LEAP_DAY = {"set_clock": {"time": "2032-02-29T09:00:00", "zone": "Asia/Tokyo"}}
 
+ONLY_LOOPBACK = [
+    {"stub_request": {"url": "*", "fail": "offline"}},
+    {"stub_request": {"url": "*://127.0.0.1:*", "pass_through": True}},
+]
+
 
 @pytest.fixture(scope="module")
 def project(errands, tmp_path_factory):
@@ -28,7 +33,9 @@ def server():
 @pytest.fixture(scope="module")
 def agent(project, server):
     with Agent(cwd=project) as agent:
-        agent.started = agent.launch(target=TARGET, seed=7, before=[LEAP_DAY], defines={"BACKEND": server.url})
+        agent.started = agent.launch(
+            target=TARGET, seed=7, before=[LEAP_DAY, *ONLY_LOOPBACK], defines={"BACKEND": server.url}
+        )
         yield agent
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -38,6 +39,13 @@ def _numbers(text: str) -> set[int]:
     if len(ranges) < len(spans) or not all(ranges) or len(ranges) > 100:
         raise BadInput("skip takes the numbers of steps, such as 2,5-7.")
     return {number for numbers in ranges for number in numbers}
+
+
+def _with_responses(steps: list[Step], responses: Step) -> list[Step]:
+    """The responses stand in for the server, and so also for each stub that let requests through to it."""
+    steps = [responses if step.args.get("pass_through") else step for step in steps]
+    head = itertools.takewhile(lambda step: step.can_precede_main, steps)
+    return steps if responses in head else [responses, *steps]
 
 
 class Saving(Family):
@@ -85,7 +93,7 @@ class Saving(Family):
         if recorded:
             require_free(recorded, overwrite=overwrite)
             kept = await self._save_responses(recorded)
-            steps.insert(0, Step("stub_request", {"har": variables.escape(str(recorded))}))
+            steps = _with_responses(steps, Step("stub_request", {"har": variables.escape(str(recorded))}))
             if lost := len(real or ()) - kept + self._dispatcher.requests.forgotten:
                 notes.append(Note(kind="lost_requests", message=count(lost, "response")))
         if har and recording.clock:

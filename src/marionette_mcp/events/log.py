@@ -5,6 +5,7 @@ a worker or of an app that is stuck. They are numbered by their stream, in a way
 """
 
 import itertools
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -23,6 +24,7 @@ MOST_FAILURES = 100
 LONGEST_LINE = 16_000
 ECHO_MS = 1000
 MAX_STREAMS = 2000
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 # By a stream's name or a journal's id, the number of an event in it.
 Position = dict[str, int]
@@ -128,7 +130,7 @@ class EventLog:
             if len(self._numbered) > MOST_LINES:
                 del self._numbered[next(iter(self._numbered))]
         self.end[event.stream] = max(event.number, self.end.get(event.stream, 0))
-        event.text = cut(event.text, LONGEST_LINE)
+        event.text = cut(_COLOUR.sub("", event.text), LONGEST_LINE)
         if self._is_echo(event):
             return
         self._events.append(event)
@@ -142,6 +144,7 @@ class EventLog:
 
     def complete(self, event: Event, text: str) -> None:
         """Gives an event the whole of its text, which came later."""
+        text = _COLOUR.sub("", text)
         if any(kept is event for kept in reversed(self._events)):
             self._characters += len(text) - len(event.text)
         event.text = text

@@ -142,8 +142,12 @@ Json _hello(Json _) {
   };
 }
 
-/// The stubs that have matched nothing, but for those of HAR files.
+/// The stubs that have matched nothing, but for those of HAR files, and those
+/// for every URL, which are guards rather than mistakes.
 List<Json> unusedStubs() => [
       for (final stub in setup.stubs)
-        if (stub.used == 0 && !stub.has({'recorded': true})) stub.describe(),
+        if (stub.used == 0 &&
+            !stub.has({'recorded': true}) &&
+            !stub.has({'url': '*'}))
+          stub.describe(),
     ];
