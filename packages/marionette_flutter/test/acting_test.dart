@@ -42,6 +42,20 @@ void main() {
     );
 
     acts(
+      'a switch under MergeSemantics takes its tap',
+      MergeSemantics(
+        child: ListTile(
+          title: const Text('Sync'),
+          trailing: Switch(value: false, onChanged: (_) => does('Sync')()),
+        ),
+      ),
+      (user) async {
+        await user.does('tap', {'type': 'Switch'});
+        expect(events, ['Sync']);
+      },
+    );
+
+    acts(
       'an eager recogniser round a button wins',
       RawGestureDetector(
         gestures: {

@@ -82,8 +82,10 @@ class _Draft {
     final taps = gestures.contains(Gesture.tap);
     if (node.scroller != top.scroller && input == null) return false;
     final ignored = taps && _isOnlyItsFace(node);
-    // The toggle that a tile of the design system is made of.
+    // The toggle that a tile of the design system is made of. A switch's own
+    // drag, which lies round its tap, is no such tile.
     final merged = hasDetector &&
+        (taps || gestures.isEmpty) &&
         node.mergedBy != null &&
         node.mergedBy == primary.mergedBy &&
         !_authoredBelowPrimary(node);
