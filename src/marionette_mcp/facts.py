@@ -2,6 +2,7 @@
 
 import functools
 import re
+from typing import Any
 
 from msgspec import Struct, field
 
@@ -230,6 +231,8 @@ class Display(Fact, frozen=True, kw_only=True):
     locale: str
     model: str | None = None
     platform: str | None = None
+    # `portrait` or `landscape`, if the app has asked to stay so and the phone is held the other way.
+    locked_to: str | None = None
 
 
 class LogLine(Fact, frozen=True, kw_only=True):
@@ -310,6 +313,11 @@ class PlatformCall(Fact, frozen=True, kw_only=True):
     text: str | None = None
     file: str | None = None
     line: int | None = None
+    # Whether we do not know the plugin, and let the call succeed because the app reads no answer to it.
+    derived: bool = False
+    # If it is unanswered: the Dart type that its source expects, and the plainest such value as a stub has it.
+    expects: str | None = None
+    example: Any = None
 
 
 class Exit(Fact, frozen=True, kw_only=True):

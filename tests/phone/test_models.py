@@ -14,6 +14,21 @@ def test_a_model_gives_its_metrics_and_its_platform(agent):
     assert "android" in agent.evaluate(expression="ThemeData().platform")
 
 
+def test_an_app_is_shown_only_in_the_orientations_that_it_allows(agent):
+    def prefer(*names):
+        wanted = ", ".join(f"DeviceOrientation.{name}" for name in names)
+        agent.evaluate(expression=f"SystemChrome.setPreferredOrientations([{wanted}])", library="lib/errands.dart")
+        return agent.screen()
+
+    agent.set_display(model="iphone")
+    assert "852×393" in prefer("landscapeLeft", "landscapeRight")
+    assert "177.0" in agent.evaluate(expression="WidgetsBinding.instance.platformDispatcher.views.first.padding.left")
+    assert "393×852" in prefer("portraitUp")
+    turned = agent.set_display(orientation="landscape")
+    assert turned.line("393×852", "It stays in portrait", "setPreferredOrientations")
+    assert "852×393" in prefer()
+
+
 def test_the_keyboard_rises_covers_shows_and_is_dismissed(agent):
     def bottom():
         picture = Image.open(io.BytesIO(agent.take_screenshots().images[0])).convert("RGB")

@@ -38,6 +38,8 @@ AT_START = {
 @pytest.mark.parametrize("package", PACKAGES)
 def test_the_package_works(phone, package):
     assert package in phone.greeting.line("Simulated:")
+    if package.endswith("_http"):
+        phone.agent.stub_request(url="https://example.com/native", body="stubbed")
     answer = phone.run(package)
     assert answer.result == "passed", answer
     assert "Exception" not in answer, answer

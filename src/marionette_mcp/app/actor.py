@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from marionette_mcp.app.dispatcher import Declined, Dispatcher
 from marionette_mcp.app.reporter import Began, Reporter
+from marionette_mcp.app.starting import Start
 from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.protocol.messages import Reply, Settled
@@ -14,8 +15,8 @@ from marionette_mcp.tools.declaration import TOOLS
 
 
 class Actor:
-    def __init__(self, dispatcher: Dispatcher, reporter: Reporter) -> None:
-        self._dispatcher, self._reporter = dispatcher, reporter
+    def __init__(self, dispatcher: Dispatcher, reporter: Reporter, start: Start) -> None:
+        self._dispatcher, self._reporter, self._start = dispatcher, reporter, start
 
     async def act(self, name: str, args: Mapping[str, object]) -> ActionResult:
         """Has the app carry out the tool `name` in one round trip."""
@@ -45,8 +46,9 @@ class Actor:
 
     async def report_start(self, tool: str, began: Began) -> ActionResult:
         """All that the app has done since it started is news."""
+        waiting = await self._start.first_screen()
         reply = await self._dispatcher.request("settle", began.as_args(), Settled)
-        return await self._reporter.action(tool, reply, began)
+        return self._start.finish(await self._reporter.action(tool, reply, began), waiting)
 
     async def learn_secrets(self) -> None:
         """Notes the passwords that the app knows. A stuck app's logs must stay readable, so it does not insist."""

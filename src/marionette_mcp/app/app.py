@@ -22,9 +22,10 @@ from marionette_mcp.app.memory import Memory, MemoryFile
 from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.app.profiling import Profiling
 from marionette_mcp.app.reading import Reading, png_of
-from marionette_mcp.app.reporter import Began, Reporter, calls_in
+from marionette_mcp.app.reporter import Began, Reporter
 from marionette_mcp.app.restarting import Restarting
 from marionette_mcp.app.settings import Settings
+from marionette_mcp.app.starting import Start
 from marionette_mcp.app.stubbing import Stubbing
 from marionette_mcp.app.timing import Timing, time_of
 from marionette_mcp.app.waiting import Waiting
@@ -36,6 +37,7 @@ from marionette_mcp.facts import Note
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.phone.clocks import host_zone
 from marionette_mcp.phone.link import MainFailed
+from marionette_mcp.phone.stalls import Stalled
 from marionette_mcp.protocol.connection import CLOSED
 from marionette_mcp.protocol.messages import Images, Settled, Survey
 from marionette_mcp.results import ActionResult, Connected, Disconnected, Refused, Result
@@ -77,7 +79,8 @@ class App(
             reader="shell" if settings.remember else None,
         )
         self._reporter = Reporter(device, self._dispatcher, self._console)
-        self._actor = Actor(self._dispatcher, self._reporter)
+        self._start = Start(device, self._dispatcher)
+        self._actor = Actor(self._dispatcher, self._reporter, self._start)
         self._control = PhoneControl(device, self._dispatcher, self._memory)
         self._recorder = Recorder(self._secrets, self._memory.recording)
         self._listeners: list[Callable[[object], None]] = [self._recorder]
@@ -122,9 +125,11 @@ class App(
         except Refused:
             raise
         except MainFailed as failed:
-            calls = calls_in(await self._phone.journal(), self.project)
-            error = Event.in_journal("", failed.entry).fact(self.project)
-            raise MarionetteError(render.phone.main_failed(*self._secrets.hide((error, calls))), failed.code) from None
+            effects = self._secrets.hide(await self._start.so_far([], Event.in_journal("", failed.entry)))
+            raise MarionetteError(render.starts.main_failed(effects), failed.code) from None
+        except Stalled as stalled:
+            effects = self._secrets.hide(await self._start.so_far(stalled.waits))
+            raise MarionetteError(render.starts.stalled(effects, stalled.seconds), stalled.code) from None
         except MarionetteError as other:
             raise other.saying(self._secrets.hide(str(other))) from None
 
@@ -206,7 +211,7 @@ class App(
         launch = self._device.launch
         plugins = [
             *(launch.simulated(hello) if launch and hello else ()),
-            *(it.plugin for it in result.calls if it.plugin),
+            *(it.plugin for it in result.calls if it.plugin and not it.derived),
         ]
         older = [Note(kind="older_copy")] if self._dispatcher.serves_beside_older_copy else []
         about = {"name": self.project.name, "address": address(self.uri), "device": device, "alias": alias}
@@ -218,7 +223,7 @@ class App(
             seed=self.seed,
             model=hello.model if hello else None,
             simulated=tuple(dict.fromkeys(plugins)),
-            calls=tuple(call for call in result.calls if call.outcome != "simulated" or call.did),
+            calls=tuple(call for call in result.calls if call.outcome != "simulated" or call.did or call.derived),
             notes=(*result.notes, *self._device.losses, *older, *notes),
         )
         self.greeting = self._secrets.hide(greeting)

@@ -95,6 +95,10 @@ class Dispatcher:
             del self._cursors[next(iter(self._cursors))]
         return cursor
 
+    async def journalled_requests(self) -> list[Request]:
+        """Those of an app with the seam, even before it has called `runApp`."""
+        return await self._journalled.all()
+
     def uncounted(self, requests: list[Request]) -> list[Request]:
         """Those that the caller's `wait_for` has yet to take."""
         counted = set(self.cursor.requests_counted)

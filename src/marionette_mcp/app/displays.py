@@ -106,6 +106,10 @@ class Displays(Family):
         name: str | None = (await self._lasting_display()).get("model")
         return name
 
+    async def has_default_model(self) -> bool:
+        """Whether its model is one that nobody asked for."""
+        return models.IS_DEFAULT in await self._lasting_display()
+
     async def _lasting_display(self) -> Json:
         shown: Json = (await self._phone.hello()).display.get("args", {}) if self._phone.is_present else {}
         return shown
@@ -124,7 +128,8 @@ class Displays(Family):
                 await self._phone.call("become", hardware, dict)
             now = await self._dispatcher.request("display", {"store": store, "changed": True}, DisplayState)
         settings = {name: getattr(now, name) for name in ("size", "text_scale", "brightness", "locale")}
-        return Display(**settings, model=args.get("model"), platform=hardware.get("platform"))
+        locked_to = models.locked_to(args, now.size)
+        return Display(**settings, model=args.get("model"), platform=hardware.get("platform"), locked_to=locked_to)
 
     @tool(effect="reads")
     async def audit(

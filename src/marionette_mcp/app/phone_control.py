@@ -8,7 +8,8 @@ from marionette_mcp.errors import Unreachable, Unsupported
 from marionette_mcp.facts import Stub
 from marionette_mcp.phone.adoption import adopt_clients
 from marionette_mcp.phone.changes import Change
-from marionette_mcp.phone.link import Changed, Hello
+from marionette_mcp.phone.link import Changed, Hello, MainFailed
+from marionette_mcp.phone.stalls import Stalled
 
 
 class PhoneControl:
@@ -20,7 +21,10 @@ class PhoneControl:
 
     async def load(self, what: str) -> Hello:
         """The package that an app imports lacks the phone, since that needs `dart:io`."""
-        await self._dispatcher.ready()
+        try:
+            await self._dispatcher.ready()
+        except (MainFailed, Stalled):
+            return await self._phone.hello()  # A stub may be just what the next start needs.
         if not self._phone.is_present and (why := await self._dispatcher.attach()):
             raise Unsupported(f"{what} needs code of ours that this app lacks, and {why}. Start it with launch.")
         return await self._open()

@@ -17,7 +17,7 @@ from marionette_mcp.facts import Note
 from marionette_mcp.phone import states
 from marionette_mcp.phone.changes import Afresh, Change, need_of_seam
 from marionette_mcp.results import Effects
-from marionette_mcp.steps.step import Step, changes_of
+from marionette_mcp.steps.step import Step, changes_of, default_model
 
 
 class Restarting(Reloading):
@@ -60,8 +60,10 @@ class Restarting(Reloading):
 
         Returns what came of this start, and of nothing before it.
         """
-        changes = changes_of(before)
-        if await self.waits_before_main():
+        waits, root = await self.waits_before_main(), self.project.root
+        default = default_model(before, root) if waits and root and self._device.is_headless else None
+        changes = changes_of(before, default)
+        if waits:
             if not self._dispatcher.has_seam and (need := need_of_seam(changes, is_headless=self._device.is_headless)):
                 await self._control.require_seam(need.capitalize())
             self._memory.seed = self._memory.seed if seed is None else seed

@@ -9,12 +9,14 @@ import msgspec
 from marionette_mcp.app.actor import Actor
 from marionette_mcp.app.family import Family
 from marionette_mcp.app.phone_control import PhoneControl
+from marionette_mcp.app.reporter import Began, Reporter
+from marionette_mcp.device.base import Device
 from marionette_mcp.errors import BadInput, MarionetteError, Unsupported
 from marionette_mcp.facts import Note, Stub
 from marionette_mcp.phone import stubs
 from marionette_mcp.phone.changes import Change, RequestStub
 from marionette_mcp.phone.link import Hello
-from marionette_mcp.results import ActionResult, Stubbed
+from marionette_mcp.results import ActionResult, Restarted, Stubbed
 from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About
@@ -66,6 +68,8 @@ class Stubbing(Family):
     family = "The phone"
     _actor: Actor
     _control: PhoneControl
+    _device: Device
+    _reporter: Reporter
 
     @tool(effect="changes", rule=_request_rule, step=InFlow(shorthand="har", sets_up=stubs.of_request))
     async def stub_request(
@@ -162,11 +166,20 @@ class Stubbing(Family):
         facts = msgspec.convert(added, tuple[Stub, ...], from_attributes=True)
         return Stubbed(stubs=facts, cleared=changed.removed if clears else None, heard=changed.heard, **more)
 
-    @tool(failure="Not opened", step=InFlow(shorthand="url"))
+    @tool(failure="Not opened", step=InFlow(shorthand="url", sets_up=stubs.of_link))
     async def open_link(
-        self, url: Annotated[str, About("A whole link, or a path.", is_plain=True, parse=_link)]
+        self,
+        url: Annotated[str, About("A whole link, or a path.", is_plain=True, parse=_link)],
+        *,
+        cold: Annotated[bool, About("Restart the app from it.")] = False,
     ) -> ActionResult:
         """Open a deep link in the app, as the system would."""
+        if cold:
+            hello = await self._control.require_seam("Starting from a link")
+            await self._control.change(stubs.of_link({"url": url}), hello)
+            began = Began(await self._reporter.listen())
+            await self._device.reload(full=True)
+            return (await self._actor.report_start("open_link", began)).as_kind(Restarted)
         return await self._actor.act("open_link", {"url": url})
 
     @tool(effect="changes", step=InFlow(shorthand="state"))

@@ -291,7 +291,7 @@ class App(Blocking):
         clear: bool = False,
     ) -> results.Stubbed:
         """Answer a platform channel's method with a result or an error code, or send it an event."""
-    def open_link(self, url: str) -> results.ActionResult:
+    def open_link(self, url: str, *, cold: bool = False) -> results.ActionResult:
         """Open a deep link in the app, as the system would."""
     def set_lifecycle(self, state: Literal["resumed", "inactive", "hidden", "paused"]) -> results.ActionResult:
         """Send the app to the background or bring it back, through the states between."""
@@ -388,6 +388,7 @@ def launch(
     define_file: str | Path | None = None,
     args: list[str] | None = None,
     model: Literal["iphone", "iphone_se", "pixel", "ipad"] | None = None,
+    link: str | None = None,
     before: list[dict[str, Any]] | None = None,
     state: str | Path | None = None,
     seed: int | None = None,

@@ -16,7 +16,7 @@ from marionette_mcp.cli.options import Options, json_option
 from marionette_mcp.errors import BadInput
 from marionette_mcp.flows import export as exporting
 from marionette_mcp.flows import reports
-from marionette_mcp.flows.replay import FlowResult, StepResult, head_of
+from marionette_mcp.flows.replay import FlowResult, StepResult, head_of, start_of
 from marionette_mcp.flows.replay import replay as replay_flow
 from marionette_mcp.flutter import dart_package
 from marionette_mcp.flutter.project import pubspec_of, require_root, root_above
@@ -148,7 +148,7 @@ async def _replay_all(
         return
     async with options.session(follow=start is not None) as session:
         first, steps = flows[0]
-        before = [*map(Step.as_json, head_of(steps))] or None
+        before = [*map(Step.as_json, start_of(first, head_of(steps)))] or None
         greeting = await session.launch(**start, before=before, state=first.state, seed=first.seed) if start else None
         app = session.app() if start else await session.open(options.address())
         for flow, calls in flows:

@@ -10,6 +10,7 @@ from marionette_mcp.facts import Note
 from marionette_mcp.flutter.discovery import FIRST_FRAME_SENT
 from marionette_mcp.phone import display
 from marionette_mcp.phone.changes import Afresh
+from marionette_mcp.phone.launch import Launch, watch_restart
 from marionette_mcp.phone.link import Phone
 from marionette_mcp.protocol.connection import SILENCE, Busy, Connection
 from marionette_mcp.text import Json, cut, quote
@@ -17,7 +18,6 @@ from marionette_mcp.vmservice.client import SERVICE_DISAPPEARED, NoAnswer, RpcEr
 
 if TYPE_CHECKING:
     from marionette_mcp.flutter.runner import FlutterRun
-    from marionette_mcp.phone.launch import Launch
 
 RELOAD_TIMEOUT = 120.0
 _AS_BEFORE = "The app runs as before."
@@ -28,7 +28,7 @@ class Started(NamedTuple):
     """An app that we started: through our entry point or, failing that, without what `losses` names."""
 
     run: "FlutterRun"
-    launch: "Launch | None"
+    launch: Launch | None
     losses: tuple[Note, ...] = ()
 
 
@@ -87,6 +87,8 @@ class Device:
     async def reload(self, *, full: bool) -> None:
         """Returns when the app runs the new code. Raises with the compiler's messages if it does not."""
         old = self.connection.isolate
+        if full and self.is_headless and self.phone.is_present and not self.launch:
+            watch_restart(self.connection, self.phone)
         async with self._reloading:
             was_ended = full and await self._end_if_stuck()
             if self.run:

@@ -8,6 +8,7 @@ from marionette_mcp.device.headless import DEVICE_ID
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.facts import Note
 from marionette_mcp.flutter import kernel, sdk
+from marionette_mcp.flutter.plugins import Plugins
 from marionette_mcp.flutter.project import pubspec_of
 from marionette_mcp.flutter.runner import DidNotStart, FlutterRun, TooSlow, resolve_packages
 from marionette_mcp.phone import entry, states
@@ -32,10 +33,13 @@ class Builder:
         is_headless = self.device == DEVICE_ID
         if state and not is_headless:
             raise Unsupported("Only a headless app can start from a state. A device has its own storage.")
+        if any(change.link for change in before) and not is_headless:
+            raise Unsupported("Only a headless app can be started from a link. On a device, use open_link.")
         if self.device not in _BROWSERS:
             await resolve_packages(self.root, self.timeout)
             folder = PhoneFolder(self.root) if is_headless else None
             launch = Launch(self.root, folder, Afresh(before), losses=self._losses)
+            launch.has_flavor = any(option.startswith("--flavor") for option in self.options)
             try:
                 if folder and state:
                     states.unpack(state, pubspec_of(self.root)["name"], folder.path / "state")
@@ -46,7 +50,7 @@ class Builder:
                 launch.close()
                 raise
             launch.close()
-        if state or any(change.seed is None for change in before):
+        if state or not all(change.is_dispensable for change in before):
             why = (
                 f"our code does not compile: {self._losses[0].message}" if self._losses else "a web app has no dart:io"
             )
@@ -59,16 +63,22 @@ class Builder:
         """It leaves out an adapter that does not compile, then the seam, and gives None if that is not enough."""
         folder, package = launch.folder, pubspec_of(self.root)["name"]
         adapters = entry.adapters_for(self.root) if folder else []
-        seam = await self._seam_options(folder) if folder else []
+        plugins = Plugins(self.root)
+        classes = entry.unknown_among(plugins.dart_classes()) if folder else []
+        seam = await self._seam_options(folder, plugins) if folder else []
         while True:
-            ours = entry.write(self.root, package, self.target, adapters, has_seam=bool(seam)).relative_to(self.root)
-            options = [*self.options, *seam, f"--target={ours}"]
+            ours = entry.write(self.root, package, self.target, adapters, classes, has_seam=bool(seam))
+            options = [*self.options, *seam, f"--target={ours.relative_to(self.root)}"]
             try:
                 run = await FlutterRun.start(self.root, options, self.timeout, folder.environment if folder else None)
                 launch.adapters = tuple(adapters)
                 return run
             except DidNotStart as failure:
                 errors = [error for error in failure.compile_errors if not error.startswith("…")]
+                if unfit := entry.plugins_named_in(errors, classes, self.root):
+                    self._losses += [Note(kind="unregistered", name=name) for name in sorted(unfit)]
+                    classes = [it for it in classes if it.plugin not in unfit]
+                    continue
                 is_apps = not all(entry.is_ours(error, self.root) for error in errors)
                 if is_apps or isinstance(failure, TooSlow) or not (errors or seam):
                     raise
@@ -83,9 +93,9 @@ class Builder:
                     self._losses[:] = [Note(kind="no_phone", message=errors[0])]
                     return None
 
-    async def _seam_options(self, folder: PhoneFolder) -> list[str]:
+    async def _seam_options(self, folder: PhoneFolder, plugins: Plugins) -> list[str]:
         flutter = sdk.require_supported(await sdk.found(self.root))
-        folder.instruct_compiler(flutter)
+        folder.instruct_compiler(flutter, plugins)
         try:
             return [f"--frontend-server-starter-path={await kernel.compiler_starter(flutter)}"]
         except MarionetteError as error:

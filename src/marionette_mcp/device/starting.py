@@ -78,7 +78,7 @@ class Build(Struct, frozen=True):
 async def start(build: Build, before: list[Change], state: Path | None, timeout: float) -> Started:
     """Builds of one project take turns, since they share its build folders."""
     from marionette_mcp.device.building import Builder
-    from marionette_mcp.flutter import choices
+    from marionette_mcp.flutter import choices, lacks
     from marionette_mcp.flutter.runner import DidNotStart
 
     try:
@@ -89,7 +89,8 @@ async def start(build: Build, before: list[Change], state: Path | None, timeout:
                 return await builder.start(before, state)
     except DidNotStart as failure:
         if "No supported devices found" not in str(failure):
-            raise
+            notes = [*lacks.in_sources(build.project, failure.compile_errors), *lacks.in_assets(build.project)]
+            raise failure.saying("\n".join(map(str, [failure, *notes]))) from None
         raise failure.saying(
             f"No supported devices match {bare(build.device)}.\n{await choices.of(build.project)}"
         ) from None

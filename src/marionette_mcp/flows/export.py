@@ -8,9 +8,10 @@ from typing import Any
 from marionette_mcp import catalog
 from marionette_mcp.errors import BadInput
 from marionette_mcp.flutter import dart_package
+from marionette_mcp.flutter.plugins import Plugins
 from marionette_mcp.flutter.project import pubspec_of
 from marionette_mcp.phone.changes import Change, in_sequence
-from marionette_mcp.phone.entry import ADAPTERS, adapters_for
+from marionette_mcp.phone.entry import ADAPTERS, adapters_for, registrations, unknown_among
 from marionette_mcp.steps.flow_file import Flow, at_its_file
 from marionette_mcp.steps.step import Step
 from marionette_mcp.text import one_line
@@ -33,7 +34,10 @@ def test_of(flow: Flow, entry: str, library: str, *, integration: bool) -> str:
     displays: list[Change] = []
     for number, step in enumerate(flow.steps, 1):
         try:
-            if not step.in_flow.sets_up:
+            is_link = step.tool == "open_link"
+            if is_link and step.can_precede_main and body:
+                raise BadInput("a test cannot restart its app")
+            if not step.in_flow.sets_up or (is_link and not step.can_precede_main):
                 body.append(f"await user.{_statement(step)};")
                 continue
             if variables.names_in(step.args):
@@ -99,13 +103,16 @@ def library(root: Path) -> dict[str, str]:
     """The files of `FOLDER`: our sources, a method for each step, and what the phone must know of the app."""
     adapters, pubspec = adapters_for(root), pubspec_of(root)
     facts = f"name: {_literal(pubspec['name'])}, version: {_literal(str(pubspec.get('version', '1.0.0')))}"
-    installs = ", ".join(f"{name}.install" for name in adapters)
-    tools = [tool for tool in catalog.ALL.values() if tool.step and not (tool.step.unexported or tool.step.sets_up)]
+    classes = unknown_among(Plugins(root).dart_classes())
+    imports, registrants = registrations(classes, "defaultTargetPlatform.name.toLowerCase()")
+    installs = ", ".join([*registrants.values(), *(f"{name}.install" for name in adapters)])
+    tools = [tool for tool in catalog.ALL.values() if _acts_in_tests(tool)]
     steps = [
+        *(["import 'package:flutter/foundation.dart';", *imports] if imports else []),
         *(f"import '{ADAPTERS}/{name}.dart' as {name};" for name in adapters),
         "import 'testing/user.dart';\n",
         "export 'dart:ui' show Size;\n\nexport 'testing/user.dart';\n",
-        f"const appFacts = ({facts}, adapters: <void Function()>[{installs}]);\n",
+        f"final appFacts = ({facts}, adapters: <void Function()>[{installs}]);\n",
         "extension Steps on User {",
         "\n\n".join(map(_method, tools)),
         "}\n",
@@ -115,6 +122,10 @@ def library(root: Path) -> dict[str, str]:
     return dart_package.relocatable(texts)
 
 
+def _acts_in_tests(tool: Tool) -> bool:
+    return bool(tool.step and not tool.step.unexported and (not tool.step.sets_up or tool.name == "open_link"))
+
+
 def _camel(name: str) -> str:
     return re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
 
@@ -122,7 +133,7 @@ def _camel(name: str) -> str:
 def _method(tool: Tool) -> str:
     params, args = [], []
     for name, param in tool.params.items():
-        if name != "ref":
+        if name not in ("ref", "cold"):
             kind = "Object" if param.about.parse else _TYPES.get(param.kind, "Object")
             declared = (
                 f"{kind}? {_camel(name)}"
@@ -148,7 +159,7 @@ def _statement(step: Step) -> str:
         )
         if not is_free_text and variables.names_in(value):
             raise BadInput(f"a variable cannot stand for {name}")
-    args = tool.for_app(tool.check(step.args))
+    args = tool.for_app(tool.check(step.args | ({"cold": None} if "cold" in step.args else {})))
     return f"{_camel(tool.name)}({', '.join(f'{_camel(name)}: {_value(value)}' for name, value in args.items())})"
 
 

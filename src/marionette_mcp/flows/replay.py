@@ -15,7 +15,7 @@ from marionette_mcp.render import phone
 from marionette_mcp.render.effects import caused
 from marionette_mcp.results import ActionResult, Effects, Result
 from marionette_mcp.steps.flow_file import Flow
-from marionette_mcp.steps.step import Step
+from marionette_mcp.steps.step import NO_MODEL, Step
 
 # How long the app is watched after the last step, in seconds.
 AFTERMATH = 1.0
@@ -50,6 +50,11 @@ class FlowResult:
 def head_of(calls: list[Step]) -> list[Step]:
     """The first steps, as far as they can be in force before `main`."""
     return list(itertools.takewhile(lambda call: call.can_precede_main, calls))
+
+
+def start_of(flow: Flow, head: list[Step]) -> list[Step]:
+    """What the flow's app starts with. A flow that names its `screen` was not recorded on the default model."""
+    return [NO_MODEL, *head] if flow.screen else head
 
 
 async def replay(
@@ -131,9 +136,11 @@ def _require_no_errors(flow: Flow, result: Result, when: str, details: str | Non
 
 async def _start(app: App, flow: Flow, start: Effects | Literal["restart"], head: list[Step]) -> list[str]:
     """Returns warnings."""
-    started = start if isinstance(start, Effects) else await app.start_afresh(head, state=flow.state, seed=flow.seed)
-    _require_no_errors(flow, started, " as it started")
-    notes = [note for note in started.notes if note.kind == "left_out"]
+    if not isinstance(start, Effects):
+        before = start_of(flow, head) if await app.waits_before_main() else head
+        start = await app.start_afresh(before, state=flow.state, seed=flow.seed)
+    _require_no_errors(flow, start, " as it started")
+    notes = [note for note in start.notes if note.kind == "left_out"]
     if not app.has_seam and any("har" in step.args and step.args["strict"] for step in head):
         notes.append(Note(kind="unsealed"))
     if not app.has_seam and flow.seed is not None:
@@ -149,10 +156,11 @@ async def _take_over(app: App, flow: Flow, stack: contextlib.AsyncExitStack) -> 
 
 async def _resize(app: App, flow: Flow, head: list[Step]) -> None:
     """A real device has the screen that its owner chose. The headless engine's is arbitrary."""
-    is_set = await app.model() or any(call.args.keys() & {"size", "model", "orientation"} for call in head)
+    has_model = await app.model() and not await app.has_default_model()
+    is_set = has_model or any(call.args.keys() & {"size", "model", "orientation"} for call in head)
     if flow.screen and app.is_headless and not app.limits and not is_set:
         try:
-            resized = await app.set_display(size="{}x{}".format(*flow.screen))
+            resized = await app.set_display(size="{}x{}".format(*flow.screen), reset=await app.has_default_model())
         except MarionetteError as error:
             raise error.saying(f"The flow's `screen` cannot be set. {error}") from None
         _require_no_errors(flow, resized, " on the flow's `screen`")

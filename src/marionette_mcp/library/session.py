@@ -27,7 +27,7 @@ from marionette_mcp.phone.changes import MAX_SEED, Change
 from marionette_mcp.phone.models import ModelName
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.results import Action, Connected, Result
-from marionette_mcp.steps.step import Step, changes_of
+from marionette_mcp.steps.step import Step, changes_of, default_model
 from marionette_mcp.text import Json, bare, without_auth_codes
 from marionette_mcp.tools.declaration import TOOLS, Tool, tool
 from marionette_mcp.tools.params import About
@@ -109,7 +109,10 @@ class Session:
         defines: Annotated[Json | None, About("Values for --dart-define, by name.")] = None,
         define_file: Annotated[str | Path | None, About("A file in the project, for --dart-define-from-file.")] = None,
         args: Annotated[list[str] | None, About("Further arguments for `flutter run`.")] = None,
-        model: Annotated[ModelName | None, About("The phone to run as. See set_display.")] = None,
+        model: Annotated[
+            ModelName | None, About("The phone to run as. By default pixel, or iphone for a project with only ios/.")
+        ] = None,
+        link: Annotated[str | None, About("A link that starts the app, as its initial route.")] = None,
         before: Annotated[
             list[Json] | None,
             About("stub_request, stub_plugin, set_display and set_clock steps, to be in force before main."),
@@ -126,6 +129,8 @@ class Session:
         root = require_root(self.settings.folder / (project or ""))
         given = [*([{"set_display": {"model": model}}] if model else []), *(before or [])]
         steps = [Step.parse(*pair) for pair in enumerate(given, 1 - bool(model))]
+        if link:
+            steps.append(Step("open_link", TOOLS["open_link"].check({"url": link, "cold": True})))
         steps = [step.with_paths(lambda path: self.settings.path(path, [root])) for step in steps]
         start = _Start(steps, self.settings.path(state, [root], ".state") if state else None, seed)
         if start.state:
@@ -158,7 +163,8 @@ class Session:
             await replaced.cancel()
         until = time.monotonic() + timeout
         seed = random.randrange(1_000_000) if start.seed is None else start.seed
-        changes = [Change(seed=seed), *changes_of(start.before)]
+        default = default_model(start.before, build.project) if build.device == DEVICE_ID else None
+        changes = [Change(seed=seed), *changes_of(start.before, default)]
         started = await starting.start(build, changes, start.state, timeout)
         try:
             launched = await self._adopt(await VmClient.open(started.run.uri), name, started, until)
@@ -173,7 +179,8 @@ class Session:
         notes = [note for change in changes for note in change.notes]
         if start.seed is not None and not launched.has_seam:
             notes.append(Note(kind="no_seed"))
-        return await launched.greet(name, build.device, start.before, notes)
+        chosen = [Step("set_display", {"model": default})] if default else []  # A saved flow names its model.
+        return await launched.greet(name, build.device, [*chosen, *start.before], notes)
 
     async def open(self, uri: str | None, name: str = UNNAMED) -> App:
         """Connects without listing the screen. It replaces the app of that name, but only once the new one is ready."""

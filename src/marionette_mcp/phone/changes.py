@@ -83,6 +83,8 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     clock: Clock | None = None
     advance: int | None = None
     seed: int | None = None
+    # The link that starts the app from now on.
+    link: str | None = None
     # Names under which the stubs in force are remembered, and put back.
     save: str | None = None
     restore: str | None = None
@@ -90,6 +92,13 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     used: dict[str, int] | None = None
     # What a reply should say of it.
     notes: list[Note] = []
+
+    @property
+    def is_dispensable(self) -> bool:
+        """Whether an app that has no phone can do without it: a seed, the default model, or a wish for none."""
+        if self.display is None:
+            return self.seed is not None
+        return not self.display or self.display["args"].keys() == {"model", models.IS_DEFAULT}
 
     def to_json(self) -> Json:
         fields: Json = msgspec.to_builtins(self)
@@ -111,6 +120,8 @@ def need_of_seam(changes: Sequence[Change], *, is_headless: bool) -> str | None:
         return "holding all writes back"
     if is_headless and any(stub.strict for stub in stubs):
         return "keeping a flow's requests from the real server"
+    if any(change.link for change in changes):
+        return "starting from a link"
     return "set_clock" if any(change.clock or change.advance for change in changes) else None
 
 

@@ -4,7 +4,8 @@
 // is touched. `store` keeps the real settings, and `hooks` are those of
 // the phone's `Hardware`.
 void changeDisplay(Map store, Map hooks, Map wanted) {
-  final d = PlatformDispatcher.instance;
+  // The seam may give another for `instance`.
+  final d = PlatformDispatcher._instance;
   final view = d.implicitView ?? d.views.first;
   void show(Size size, double ratio, ViewPadding edges, double keyboard) {
     final was = view._viewConfiguration;
@@ -71,7 +72,12 @@ void changeDisplay(Map store, Map hooks, Map wanted) {
       _ => real.size / real.devicePixelRatio,
     };
     final now = sides.width > sides.height ? 'landscape' : 'portrait';
-    if ((wanted['orientation'] ?? now) != now) sides = sides.flipped;
+    final held = wanted['orientation'] ?? now;
+    // A bare size is a window's, which an app's preference does not turn.
+    final isPhone = (wanted['orientation'] ?? wanted['turned']) != null;
+    final isTurned = isPhone && (hooks['lockedTo'] ?? held) != held;
+    hooks['isTurned'] = isTurned;
+    if ((held != now) != isTurned) sides = sides.flipped;
     // The pixel ratio shrinks until the whole screen fits a real window.
     final fit = math.min(
       real.size.width / sides.width,
@@ -81,16 +87,18 @@ void changeDisplay(Map store, Map hooks, Map wanted) {
     final ratio = wanted['exact'] == true && own != null
         ? own
         : math.min(own ?? real.devicePixelRatio, fit);
+    final padding = wanted[isTurned ? 'turned' : 'padding'] as List?;
     final edges = [
-      for (final edge in wanted['padding'] as List? ?? [0, 0, 0, 0])
-        (edge as int) * ratio,
+      for (final edge in padding ?? [0, 0, 0, 0]) (edge as int) * ratio,
     ];
     fakes.add(sides * ratio);
     // A phone sends its metrics again whenever its keyboard or its bars move.
     hooks['again'] = () {
-      store['view'] = view._viewConfiguration;
-      const kept = {'size', 'orientation', 'ratio', 'padding', 'exact'};
-      changeDisplay(store, hooks, {for (final key in kept) key: wanted[key]});
+      final isOurs = fakes.contains(view.physicalSize);
+      if (!isOurs) store['view'] = view._viewConfiguration;
+      const settings = {'reset', 'text_scale', 'brightness', 'locale'};
+      final shape = {...wanted}..removeWhere((k, _) => settings.contains(k));
+      changeDisplay(store, hooks, shape);
     };
     show(
       sides * ratio,

@@ -1,6 +1,7 @@
-"""What needs the SDK's private names, and so is evaluated inside its libraries: the display, and the seed."""
+"""What differs between SDKs, and so is evaluated inside their libraries: the display, the seed and the first route."""
 
 import json
+import re
 from pathlib import Path
 
 from marionette_mcp.debug import swallowing
@@ -41,3 +42,20 @@ async def lend_seeder(connection: Connection, hooks: str) -> bool:
         result = await connection.call("evaluate", request | {"expression": _SEEDER}, 30)
         return bool(result["type"] != "@Error")
     return False
+
+
+async def lend_dispatcher(connection: Connection, hooks: str) -> None:
+    """Gives the phone a function for each member of this Flutter's `PlatformDispatcher`, so that it can wrap that."""
+    ui = await library_id(connection, "dart:ui")
+    classes = (await connection.call("getObject", {"objectId": ui}))["classes"]
+    found = next(it["id"] for it in classes if it["name"] == "PlatformDispatcher")
+    declared = await connection.call("getObject", {"objectId": found})
+    names = {it["name"] for it in (*declared["functions"], *declared["fields"]) if not it["static"]}
+    names |= {f"{it['name']}=" for it in declared["fields"] if not it["static"] and not it["final"]}
+    members = ", ".join(
+        f"Symbol('{name}'): (value) => d.{name} value" if name.endswith("=") else f"Symbol('{name}'): () => d.{name}"
+        for name in sorted(names)
+        if re.fullmatch(r"[a-z]\w*=?", name)
+    )
+    lend = f"(dynamic d) {{ hooks['dispatcher'] = <Symbol, Function>{{{members}}}; }}(PlatformDispatcher.instance)"
+    await evaluate(connection, ui, lend, {"hooks": hooks}, 30)

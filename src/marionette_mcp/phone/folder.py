@@ -11,6 +11,7 @@ import psutil
 from marionette_mcp import files
 from marionette_mcp.debug import swallowing
 from marionette_mcp.flutter import dart_package, sdk
+from marionette_mcp.flutter.plugins import Plugins
 from marionette_mcp.flutter.project import OUR_FOLDER, path_of, pubspec_of
 from marionette_mcp.flutter.sdk import Sdk
 
@@ -33,7 +34,7 @@ class PhoneFolder:
         zone = {"MARIONETTE_HOST_TZ": os.environ["TZ"]} if "TZ" in os.environ else {}
         return {"MARIONETTE_PHONE": str(self.path), **zone}
 
-    def instruct_compiler(self, flutter: Sdk) -> None:
+    def instruct_compiler(self, flutter: Sdk, plugins: Plugins) -> None:
         """An app's copy of our package gives way to today's, so that one copy has both its settings and the phone."""
         packages = [dart_package.as_package(dart_package.LAUNCHED, dart_package.ROOT)]
         if has_our_package(self._root):
@@ -42,7 +43,7 @@ class PhoneFolder:
             packages.append(dart_package.as_package(_PUBLIC, alias))
         settings = {
             "compiler": [*map(str, flutter.compiler)],
-            "package": pubspec_of(self._root)["name"],
+            "onPhone": [pubspec_of(self._root)["name"], *plugins.on_channels()],
             "caches": str(self._root / OUR_FOLDER / "cache"),
             "packages": packages,
         }

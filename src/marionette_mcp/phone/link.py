@@ -1,6 +1,7 @@
 """The server's end of the phone's service extension."""
 
 import json
+import time
 import zlib
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +13,7 @@ from marionette_mcp import debug
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.facts import Stub
 from marionette_mcp.phone.changes import MAX_BYTES, MAX_STUBS, Afresh, Change
+from marionette_mcp.phone.stalls import Wait
 from marionette_mcp.protocol import wire
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.protocol.messages import Journal
@@ -49,6 +51,7 @@ class Hello(Struct, frozen=True, rename="camel"):
     has_request_stubs: bool
     unused: tuple[Stub, ...]
     seed: int
+    link: str | None
     time: int
     zone: str | None
     zone_offset: int
@@ -101,6 +104,7 @@ class Phone:
             f"{self._connection.about.get('pid')}-{zlib.crc32(self._connection.vm.uri.split('/', 3)[3].encode()):08x}"
         )
         request = {**args, "op": operation, "name": name}
+        timeout = max(timeout, self._connection.warms_up_until - time.monotonic())
         reply = await self._connection.call(EXTENSION, {"json": json.dumps(request)}, timeout)
         debug.log("phone", {"request": request, "reply": reply})
         return msgspec.convert(reply, kind)
@@ -132,6 +136,10 @@ class Phone:
         if changed.bad_event:
             raise BadInput(f"Not sent: {one_line(changed.bad_event)}.")
         return changed
+
+    async def waits(self) -> list[Wait]:
+        """What a headless app that is starting is waiting for."""
+        return msgspec.convert((await self.ask("waits", {}))["waits"], list[Wait])
 
     async def journal(self) -> Journal:
         """All of it."""

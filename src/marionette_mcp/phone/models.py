@@ -1,6 +1,7 @@
 """The phones that a display can be, and what a display's settings come to."""
 
 import re
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from marionette_mcp.errors import BadInput
@@ -34,6 +35,13 @@ MODELS = {
 }
 PRESETS = {"phone": (390, 844), "small_phone": (320, 568), "tablet": (820, 1180), "desktop": (1440, 900)}
 SIDES = range(100, 4001)
+# Among the arguments that are in force, it marks a model that nobody asked for.
+IS_DEFAULT = "is_default"
+
+
+def default_for(root: Path) -> str | None:
+    """The model of a headless app that is given none, by the project's platform folders."""
+    return "pixel" if (root / "android").is_dir() else "iphone" if (root / "ios").is_dir() else None
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -57,7 +65,7 @@ def parse_locale(text: str) -> tuple[str, str, str]:
 
 def merged(before: Json, args: Json) -> Json:
     """The arguments of `set_display` that are in force after these. A model and a size replace each other."""
-    replaced = {"size", "model", "orientation"} if args.keys() & {"size", "model"} else set()
+    replaced = {"size", "model", "orientation", IS_DEFAULT} if args.keys() & {"size", "model"} else set()
     replaced |= {"platform"} if "model" in args else set()
     kept = {} if args.get("reset") else {name: value for name, value in before.items() if name not in replaced}
     return kept | {name: value for name, value in args.items() if name != "reset"}
@@ -65,6 +73,13 @@ def merged(before: Json, args: Json) -> Json:
 
 def is_phone_like(args: Json) -> bool:
     return bool(args.keys() & {"model", "platform", "orientation"})
+
+
+def locked_to(args: Json, size: tuple[int, int]) -> Orientation | None:
+    """The orientation that the app keeps, if it is shown at `size` although `args` hold the phone the other way."""
+    held = args.get("orientation", "portrait" if "model" in args else None)
+    shown: Orientation = "landscape" if size[0] > size[1] else "portrait"
+    return shown if held not in (None, shown) and size[0] != size[1] else None
 
 
 def resolved(args: Json) -> Json:
@@ -76,9 +91,12 @@ def resolved(args: Json) -> Json:
     if "size" in args:
         wanted["size"] = parse_size(args["size"])
     if model := MODELS.get(args.get("model", "")):
-        pose = model.landscape if args.get("orientation") == "landscape" else model.portrait
-        wanted |= {"size": model.size, "ratio": model.ratio, "padding": pose.padding}
-        hardware = {"platform": model.platform, "keyboard": pose.keyboard}
+        pose, turned = model.portrait, model.landscape
+        if args.get("orientation") == "landscape":
+            pose, turned = turned, pose
+        # An app that does not allow the way in which the phone is held gets the `turned` pose.
+        wanted |= {"size": model.size, "ratio": model.ratio, "padding": pose.padding, "turned": turned.padding}
+        hardware = {"platform": model.platform, "keyboard": pose.keyboard, "turned": turned.keyboard}
     if hardware := hardware | ({"platform": args["platform"]} if "platform" in args else {}):
         wanted["model"] = hardware
     return wanted

@@ -153,6 +153,10 @@ def keyed(value: Any) -> Any:
     return {key: keyed(item) for key, item in value.items()}
 
 
+def of_link(args: Json) -> Change:
+    return Change(link=args["url"].strip())
+
+
 def of_display(args: Json) -> Change:
     """`changes.in_sequence` completes it."""
     return Change(display={"args": args})

@@ -25,6 +25,7 @@ from marionette_mcp.vmservice.uris import address
 
 STARTUP = 60.0
 FIRST_FRAME = 10.0
+WARM_UP = 30.0
 # A debugger pauses for a moment at a log point, and after a reload or a restart.
 BRIEF_PAUSE = {"PauseStart": 3.0, "PausePostRequest": 3.0}
 SILENCE = 4.0
@@ -76,6 +77,8 @@ class Connection:
         self.listeners: list[Listener] = []
         # For an app that waits for our word: it is asked until the app has got as far as `runApp`.
         self.is_starting: Callable[[], Awaitable[bool]] | None = None
+        # Until then, an app that we have just started may be too busy to be read: the VM compiles as it goes.
+        self.warms_up_until = 0.0
         # Whether the last call went unanswered.
         self.was_busy = False
         self._pause: Json | None = None
@@ -110,6 +113,7 @@ class Connection:
             ):
                 if isolate := await self._look(patient=time.monotonic() - began < FIRST_FRAME):
                     self._starts_until = 0
+                    self.warms_up_until = time.monotonic() + WARM_UP if self.is_starting else 0
                     return isolate
             if time.monotonic() > until:
                 waited = time.monotonic() - began

@@ -71,6 +71,8 @@ class Wire:
         timeout = args.get("timeout", 0)
         # A wait sends no input, so it is safe to sit out a busy app, whose work may be just what is waited for.
         patience = timeout if operation == "wait_for" else 0
+        if not acts:
+            patience = max(patience, self._connection.warms_up_until - time.monotonic())
         request = {**args, "op": operation, "id": name, "lease": self._lease(patience)}
         answer, began = self._send(request), time.monotonic()
         try:

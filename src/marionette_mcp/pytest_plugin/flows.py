@@ -9,7 +9,7 @@ import pytest
 
 from marionette_mcp.blocking.loop import wait
 from marionette_mcp.errors import BadInput
-from marionette_mcp.flows.replay import head_of, replay
+from marionette_mcp.flows.replay import head_of, replay, start_of
 from marionette_mcp.pytest_plugin import APP, launcher_of
 from marionette_mcp.steps import flow_file
 
@@ -34,7 +34,8 @@ class FlowItem(pytest.Item):
         except BadInput as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         launcher = launcher_of(self.config)
-        app = self.stash[APP] = launcher.fresh(self.path, head_of(calls), self._flow.state, self._flow.seed)
+        before = head_of(calls) if launcher.model else start_of(self._flow, head_of(calls))
+        app = self.stash[APP] = launcher.fresh(self.path, before, self._flow.state, self._flow.seed)
         outcome = wait(replay(app.aio, self._flow, calls, start=launcher.started))
         for warning in outcome.warnings:
             self.warn(pytest.PytestWarning(warning))

@@ -28,13 +28,17 @@ class Launcher:
         # What came of the latest launch or restart.
         self.started = Effects()
 
+    @property
+    def model(self) -> str | None:
+        return self._option("model")
+
     def fresh(self, test: Path, before: Sequence[Step] = (), state: Path | None = None, seed: int | None = None) -> App:
         """The app with `before` in force, and its storage empty or as in a state."""
         __tracebackhide__ = True
         try:
             root = require_root(self._path("project") or root_above(test.parent) or self._config.rootpath)
-            if model := self._option("model"):
-                before = [Step.parse(1, {"set_display": {"model": model}}), *before]
+            if self.model:
+                before = [Step.parse(1, {"set_display": {"model": self.model}}), *before]
             start: Json = {"state": state or self._path("state"), "seed": seed}
             return self._restarted(root, before, start) or self._launched(root, before, start)
         except MarionetteError as error:

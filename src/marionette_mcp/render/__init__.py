@@ -3,6 +3,28 @@
 Importing this package gives each type its wording, which `str` then returns.
 """
 
-from marionette_mcp.render import actions, effects, explaining, exploring, phone, profiles, refusals, screens, steps
+from marionette_mcp.render import (
+    actions,
+    effects,
+    explaining,
+    exploring,
+    phone,
+    profiles,
+    refusals,
+    screens,
+    starts,
+    steps,
+)
 
-__all__ = ["actions", "effects", "explaining", "exploring", "phone", "profiles", "refusals", "screens", "steps"]
+__all__ = [
+    "actions",
+    "effects",
+    "explaining",
+    "exploring",
+    "phone",
+    "profiles",
+    "refusals",
+    "screens",
+    "starts",
+    "steps",
+]

@@ -166,7 +166,9 @@ def _restarted(result: Restarted) -> str:
 
 @headline.register
 def _display_set(result: DisplaySet) -> str:
-    return f"The display is {result.display}."
+    lock = result.display.locked_to
+    why = f" It stays in {lock}, as the app has asked with setPreferredOrientations." if lock else ""
+    return f"The display is {result.display}.{why}"
 
 
 @headline.register

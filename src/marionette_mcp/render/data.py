@@ -13,6 +13,7 @@ from marionette_mcp.results import (
     ActionResult,
     Actions,
     Audit,
+    DisplaySet,
     Effects,
     Evaluated,
     Exploration,
@@ -80,6 +81,11 @@ def _action(result: ActionResult) -> Json:
 @of.register
 def _evaluated(result: Evaluated) -> Json:
     return _action(result) | {"value": result.value}
+
+
+@of.register
+def _display_set(result: DisplaySet) -> Json:
+    return _action(result) | {"display": plain(result.display)}
 
 
 @of.register

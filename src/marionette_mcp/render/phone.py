@@ -1,9 +1,10 @@
 """What the simulated phone did, and what it could not. A stub never passes for the real thing."""
 
+import json
 from collections.abc import Iterable
 
-from marionette_mcp.facts import Exit, LogLine, Note, PlatformCall, Request, Stub, describe
-from marionette_mcp.text import bare, count, cut, one_line, quote
+from marionette_mcp.facts import Exit, Note, PlatformCall, Request, Stub, describe
+from marionette_mcp.text import Json, bare, count, cut, one_line, quote
 
 MOST_LINES = 8
 _LEFT = {
@@ -28,6 +29,14 @@ NOTES = {
     "no_phone": "No plugin is simulated, because our code does not compile with this Flutter: {message}",
     "no_seam": "The app runs without the seam: it sees this machine, and its clock, its workers, its sockets and its "
     "files are out of our reach. explore, set_clock and recorded flows will refuse to run. The cause: {message}",
+    "unregistered": "{name} has no implementation: its Dart class for the phone does not compile or run here.",
+    "waiting": "{reason} is waiting at {message}.",
+    "not_generated": "Missing: {message}. Generate it with `{reason}`.",
+    "not_copied": "Missing: {message}. Copy {name} to it, and fill it in.",
+    "not_there": "Missing: {message}. It may be kept out of the repository: see the project's README.",
+    "no_flavor": "The app reads its flavor, and was given none. Pass one as flavor: {message}.",
+    "native_code": "{name} is native code for a phone, and a headless app runs on this machine. Put a build for this "
+    "machine on its library path, or launch on a device.",
     "no_seed": "Random() could not be seeded in this app, so it differs from run to run.",
     "unsealed": "This covers HTTP in the isolate that draws. Only in a headless launch does it cover workers and raw "
     "sockets.",
@@ -64,22 +73,47 @@ def _call(call: PlatformCall) -> str:
     if call.outcome != "unanswered":
         return f"{_name(call.channel, call.method)} ({call.outcome})"
     place = f" ({one_line(call.file)}:{call.line})" if call.file else ""
-    how = "Send it an event" if call.method == "listen" else "Answer it"
-    return f"Unanswered: {_name(call.channel, call.method)}{place}. {how} with stub_plugin."
+    unanswered = f"Unanswered: {_name(call.channel, call.method)}{place}."
+    if call.method == "listen":
+        return f"{unanswered} Send it an event with stub_plugin."
+    if not call.expects:
+        return f"{unanswered} Answer it with stub_plugin."
+    if not has_stub(call):
+        return f"{unanswered} It expects {one_line(call.expects)}, in a codec of its own. Answer it with stub_plugin."
+    return f"{unanswered} It expects {one_line(call.expects)}: stub_plugin {one_line(json.dumps(stub_for(call)))}"
+
+
+def has_stub(call: PlatformCall) -> bool:
+    """Whether an answer of the right type is known."""
+    return call.example is not None or (call.expects or "").endswith("?")
+
+
+def stub_for(call: PlatformCall) -> Json:
+    """The arguments of `stub_plugin` that would answer it."""
+    args = {"channel": call.channel, "method": call.method, "result": call.example}
+    return {name: value for name, value in args.items() if value is not None}
 
 
 def calls(made: Iterable[PlatformCall]) -> list[str]:
     made = list(made)
     # The folders are the same all along, and `launch` has said that they are simulated.
     told = {(call.channel, call.method) for call in made if call.did or call.plugin == "path_provider"}
-    simulated = (call for call in made if call.outcome == "simulated" and (call.channel, call.method) not in told)
-    methods: dict[str, list[str]] = {}
-    for call in simulated:
-        methods.setdefault(bare(call.plugin or ""), []).extend([bare(call.method)] if call.method else [])
-    plugins = [" ".join([plugin, "/".join(names[-4:])]).strip() for plugin, names in methods.items()]
+    simulated = [call for call in made if call.outcome == "simulated" and (call.channel, call.method) not in told]
+    known = _by_plugin("Simulated", [call for call in simulated if not call.derived])
+    derived = _by_plugin("Simulated by doing nothing", [call for call in simulated if call.derived])
     others = list(dict.fromkeys(str(call) for call in made if call.outcome != "simulated" or call.did))
     more = [f"… and {len(others) - MOST_LINES} more."] if len(others) > MOST_LINES else []
-    return [*([f"Simulated: {', '.join(plugins)}."] if plugins else []), *others[:MOST_LINES], *more]
+    return [*known, *derived, *others[:MOST_LINES], *more]
+
+
+def _by_plugin(head: str, made: list[PlatformCall]) -> list[str]:
+    methods: dict[str, list[str]] = {}
+    for call in made:
+        # A stream's channel is what an event must be sent to.
+        name = f"listen({bare(call.channel)})" if call.derived and call.method == "listen" else bare(call.method or "")
+        methods.setdefault(bare(call.plugin or ""), []).extend([name] if call.method else [])
+    plugins = [" ".join([plugin, "/".join(names[-4:])]).strip() for plugin, names in methods.items()]
+    return [f"{head}: {', '.join(plugins)}."] if plugins else []
 
 
 _EXITS = {
@@ -137,10 +171,3 @@ def no_request(made: tuple[Request, ...], timeout: float) -> str:
     ]
     others = " These have not been counted yet:" if made else " It has made none that has not been counted."
     return "\n".join([f"Waited {timeout:g} s in vain: the app made no such request.{others}", *lines])
-
-
-def main_failed(error: LogLine, made: tuple[PlatformCall, ...]) -> str:
-    lines = ["The app's main threw before it called runApp.", str(error), *calls(made)]
-    if any(call.outcome == "unanswered" for call in made):
-        lines.append("For a stub to be in force before main, give it to launch as before, or restart after it.")
-    return "\n".join(lines)

@@ -86,7 +86,7 @@ class Recorder:
                 args[name] = self._variable(label, value)
             elif about.aims and name in ("key", "identifier", "type"):  # Names from the app's code.
                 args[name] = variables.escape(value)
-            elif tool.name == "open_link":
+            elif (tool.name, name) == ("open_link", "url"):
                 args[name] = _PARAMETER.sub(self._without_credential, self._without_secrets(label, value))
             elif isinstance(result, Returned) and isinstance(value, dict):
                 args[name] = {

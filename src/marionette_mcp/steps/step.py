@@ -1,11 +1,13 @@
 """One call of a tool."""
 
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, field, structs
 
 from marionette_mcp.errors import BadInput
+from marionette_mcp.phone import models
 from marionette_mcp.phone.changes import Change, in_sequence
 from marionette_mcp.phone.stubs import is_plugin_event
 from marionette_mcp.text import Json, cut, quote, suggest
@@ -47,6 +49,8 @@ class Step(Struct, frozen=True, omit_defaults=True):
     @property
     def can_precede_main(self) -> bool:
         """A call of the app's handler cannot, as there is none yet. Nor is there a timer to advance to."""
+        if self.tool == "open_link":
+            return bool(self.args.get("cold"))
         calls_handler = {"event", "method"} <= self.args.keys() and not is_plugin_event(self.args)
         return bool(self.in_flow.sets_up) and not calls_handler and "advance" not in self.args
 
@@ -103,15 +107,28 @@ class Step(Struct, frozen=True, omit_defaults=True):
             raise BadInput(f"Step {number}: {error} No step was run.") from None
 
 
-def changes_of(steps: Iterable[Step]) -> list[Change]:
-    """What `steps` put in force, for an app that is yet to start. Their paths must be whole."""
-    changes = []
+# In force before `main`, it keeps the default model away.
+NO_MODEL = Step("set_display", {"reset": True})
+
+
+def default_model(steps: Iterable[Step], root: Path) -> str | None:
+    """That of a headless app which starts with `steps`, unless they choose its screen or its platform."""
+    choices = {"model", "size", "platform", "reset"}
+    has_chosen = any(step.tool == "set_display" and any(map(step.args.get, choices)) for step in steps)
+    return None if has_chosen else models.default_for(root)
+
+
+def changes_of(steps: Iterable[Step], default: str | None = None) -> list[Change]:
+    """What `steps` put in force on the `default` model, for an app that is yet to start. Their paths must be whole."""
+    changes = [Change(display={"args": {"model": default, models.IS_DEFAULT: True}})] if default else []
     for step in steps:
         if not step.in_flow.sets_up:
             able = ", ".join(name for name, tool in TOOLS.items() if tool.step and tool.step.sets_up)
             raise BadInput(f"{step.tool} cannot be in force before main. These can: {able}.")
         if "advance" in step.args:
             raise BadInput("Time cannot be advanced before main, as the app has no timers yet.")
+        if step.tool == "open_link" and not step.can_precede_main:
+            raise BadInput("Only a link that is opened cold can come before main.")
         if not step.can_precede_main:
             raise BadInput("An event with a method cannot be sent before main, as the app has no handler yet.")
         changes.append(step.in_flow.sets_up(step.args))

@@ -15,7 +15,7 @@ const _mostCaches = 3;
 /// What the server has written for this launch.
 extension type _Settings(Map<String, Object?> json) {
   List<String> get compiler => (json['compiler']! as List).cast();
-  String get appPackage => json['package']! as String;
+  List<String> get onPhone => (json['onPhone']! as List).cast();
   String get caches => json['caches']! as String;
 
   /// Packages to add, each in place of any of its name.
@@ -130,7 +130,7 @@ class _Results {
 
   final File _cache;
   final String? _output;
-  final _relinker = Relinker(_settings.appPackage);
+  final _relinker = Relinker(_settings.onPhone);
   String? _key;
 
   /// Null until the first program has been compiled.

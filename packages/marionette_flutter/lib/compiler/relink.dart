@@ -17,14 +17,17 @@ const _flutter = 'package:flutter/';
 /// The app's subclasses of these come to extend the seam's.
 const _superclasses = {'HttpOverrides', 'WidgetsFlutterBinding'};
 
+/// Their adapters replace members of these packages as the seam does the SDK's.
+const _nativeClients = ['cronet_http', 'cupertino_http'];
+
 /// A name with its parents, from the library down.
 typedef _Path = List<String>;
 
 class Relinker {
-  /// [appPackage] is the name of the app's own package.
-  Relinker(this.appPackage);
+  Relinker(this.onPhone);
 
-  final String appPackage;
+  /// The packages that are told the phone's `Platform` even if they use FFI.
+  final List<String> onPhone;
 
   /// By a member's path inside its library, the seam's path for it.
   final _replacements = <String, _Path>{};
@@ -60,8 +63,11 @@ class Relinker {
   }
 
   void _learn(Component component) {
-    for (final path
-        in _paths(component, (uri) => uri.startsWith(_seam)).values) {
+    bool replaces(String uri) =>
+        uri.startsWith(_seam) ||
+        _nativeClients
+            .any((name) => uri == '${_ours}phone/adapters/$name.dart');
+    for (final path in _paths(component, replaces).values) {
       final isMember = path.length > 2 && path[path.length - 2].startsWith('@');
       final isClass = path.length == 2 && _superclasses.contains(path.last);
       final isPrivate = path.any((part) => part.startsWith('_'));
@@ -76,20 +82,25 @@ class Relinker {
   }
 
   Component _relinked(Component component) {
+    final libraries = component.libraries.toList();
+    bool defines(String start) => libraries.any((uri) => uri.startsWith(start));
+    final clients = [
+      for (final name in _nativeClients)
+        if (!defines('package:$name/')) 'package:$name/',
+    ];
     final paths = _paths(
       component,
       (uri) =>
           uri.startsWith('dart:') ||
+          clients.any(uri.startsWith) ||
           uri == '${_flutter}src/widgets/binding.dart' ||
           uri == '${_flutter}src/foundation/assertions.dart' ||
           uri.endsWith('/_background_isolate_binary_messenger_io.dart'),
     );
-    bool defines(String start) =>
-        component.libraries.any((uri) => uri.startsWith(start));
     final isFlutter = defines(_flutter);
     // A package that loads a native library must choose the host's.
     final seesHost = !isFlutter &&
-        !defines('package:$appPackage/') &&
+        !onPhone.any((name) => defines('package:$name/')) &&
         paths.values.any((path) => path.first == 'dart:ffi');
     for (final MapEntry(key: name, value: path) in paths.entries) {
       if (path.length < 2 || (seesHost && path[1] == 'Platform')) continue;

@@ -8,16 +8,25 @@ import '../src/protocol/json.dart';
 
 final hardware = Hardware();
 
+const preferOrientations = 'SystemChrome.setPreferredOrientations';
+
+/// `portrait` or `landscape`, if all these names of a `DeviceOrientation` are.
+String? onlyOrientationOf(Object? names) => {
+      for (final name in names as List? ?? const [])
+        '$name'.contains('portrait') ? 'portrait' : 'landscape',
+    }.singleOrNull;
+
 /// The parts of a model that are more than a view's metrics: its platform and
 /// its soft keyboard.
 class Hardware with WidgetsBindingObserver {
   /// The server puts here the real view's `size`, the sizes that it has given
   /// the view as `fakes`, and functions that set its bottom `inset` and its size
-  /// `again`.
+  /// `again`. That reads the orientation that the app is `lockedTo`, and notes
+  /// whether it `isTurned` against the way in which the phone is held.
   final hooks = <String, Object?>{};
 
   /// The keyboard's height, or null if the real one is in use.
-  double? _height;
+  double? _height, _turnedHeight;
   bool _isWanted = false, _takesKeys = true, _hasOverridden = false;
   bool _isWatching = false;
 
@@ -25,6 +34,7 @@ class Hardware with WidgetsBindingObserver {
   Future<void> become(Json model, {required bool isRunning}) async {
     final hadKeyboard = _height != null;
     _height = (model['keyboard'] as num?)?.toDouble();
+    _turnedHeight = (model['turned'] as num?)?.toDouble();
     if (hadKeyboard || _height != null) _update();
     final platform = TargetPlatform.values
         .where((p) => p.name.toLowerCase() == model['platform'])
@@ -60,15 +70,24 @@ class Hardware with WidgetsBindingObserver {
   }
 
   void onTextInput(String? method, Object? arguments) {
-    if (arguments
-        case [
-          _,
-          {'inputType': {'name': final type}},
-        ] when method == 'TextInput.setClient') {
+    if (arguments case [_, {'inputType': {'name': final type}}]
+        when method == 'TextInput.setClient') {
       _takesKeys = type != 'TextInputType.none';
     }
     if (method == 'TextInput.show') _want(true);
     if (method == 'TextInput.hide') _want(false);
+  }
+
+  /// Takes the arguments of `SystemChrome.setPreferredOrientations`.
+  void onPreferredOrientations(Object? names) {
+    final lock = onlyOrientationOf(names);
+    if (lock == hooks['lockedTo']) return;
+    hooks['lockedTo'] = lock;
+    // It may be the middle of a frame.
+    Timer.run(() {
+      (hooks['again'] as void Function()?)?.call();
+      if (_height != null) _update();
+    });
   }
 
   void _want(bool isWanted) {
@@ -79,7 +98,8 @@ class Hardware with WidgetsBindingObserver {
 
   void _update() {
     final inset = hooks['inset'] as void Function(double)?;
-    inset?.call(_isWanted && _takesKeys ? _height ?? 0 : 0);
+    final height = hooks['isTurned'] == true ? _turnedHeight : _height;
+    inset?.call(_isWanted && _takesKeys ? height ?? 0 : 0);
   }
 
   @override

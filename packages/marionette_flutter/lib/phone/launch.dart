@@ -12,12 +12,14 @@ import '../src/protocol/journal.dart';
 import '../src/protocol/json.dart';
 import '../src/service/errors.dart';
 import '../src/service/service.dart';
+import 'awaits.dart';
 import 'binding.dart';
 import 'channels/channels.dart';
 import 'channels/plugin.dart';
 import 'conditions.dart';
 import 'fonts.dart';
 import 'hardware.dart';
+import 'initial_route.dart';
 import 'isolate_setup.dart';
 import 'network/client.dart';
 import 'network/exchange.dart';
@@ -26,6 +28,7 @@ import 'phone.dart';
 import 'plugins/plugins.dart';
 import 'service.dart';
 import 'setup/setup.dart';
+import 'sqlite/library.dart';
 import 'storage.dart';
 import 'timers.dart';
 
@@ -48,6 +51,11 @@ Future<void> launch(
   launchFacts['waiting'] = true;
   phoneOperations
     ..['prepare'] = _prepare
+    ..['waits'] = _waits
+    ..['started'] = (_) {
+      stopWatchingAwaits();
+      return {};
+    }
     ..['next'] = _keepForNextStart
     ..['start'] = (options) async {
       launchFacts['waiting'] = false;
@@ -63,7 +71,10 @@ Future<void> launch(
   launchFacts['waiting'] = false;
   if (options == null) return _call(main, args);
   try {
-    await (hasSeam ? withPhoneTimers : coverZone)(() => _call(main, args));
+    Future<void> run() => _call(main, args);
+    await (hasSeam
+        ? withPhoneTimers
+        : coverZone)(phoneFolder == null ? run : () => watchingAwaits(run));
   } catch (error, stack) {
     if (!isRunning) {
       launchFacts['failure'] = describeError(error, '$error', stack);
@@ -80,6 +91,18 @@ Future<void> _call(Function main, List<String> args) async {
   ]);
   if (result is Future<void>) await result;
 }
+
+/// The stacks of what the app is waiting for, and whether each is `main`'s.
+Future<Json> _waits(Json _) async => {
+      'waits': [
+        for (final frames in await waitingStacks())
+          {
+            'stack': frames.where((frame) => !frame.isOurs).take(40).join('\n'),
+            'isMain': frames.any(
+                (it) => it.function.split('.').first == 'main' && !it.isOurs),
+          },
+      ],
+    };
 
 File _nextStart(Json args) =>
     File('${keptFolder(args['name']! as String)}/next.json');
@@ -164,6 +187,11 @@ Future<void> _start(Json options, Map<String, void Function()> adapters) async {
         await loadSystemFonts(folder, except: options['ownFonts']! as List);
   }
   if (phoneFolder == null) return;
+  if (options['sharesSqlite'] == true) shareHostSqlite(host.sqliteLibrary);
+  if ((setup.link, hardware.hooks['dispatcher'])
+      case (final link?, final Map<Symbol, Function> members)) {
+    linkedDispatcher = LinkedDispatcher(link, members);
+  }
   final seedRandom = hardware.hooks['seedRandom'] as void Function(int)?;
   final inIsolate = IsolateSetup(adapters, seedRandom);
   // A state has the ids that its own seed made, which may be this one.

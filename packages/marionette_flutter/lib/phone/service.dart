@@ -136,6 +136,7 @@ Json _hello(Json _) {
     'hasRequestStubs': setup.requests.isNotEmpty,
     'unused': unusedStubs(),
     'seed': setup.seed,
+    'link': setup.link,
     'time': now.millisecondsSinceEpoch,
     'zone': setup.clock.zone,
     'zoneOffset': now.timeZoneOffset.inMinutes,

@@ -6,7 +6,9 @@ import 'package:flutter_test/flutter_test.dart';
 
 import '../phone/channels/channels.dart';
 import '../phone/channels/messages.dart';
+import '../phone/channels/messenger.dart';
 import '../phone/channels/plugin.dart';
+import '../phone/hardware.dart';
 import '../phone/conditions.dart';
 import '../phone/network/exchange.dart';
 import '../phone/network/guest.dart';
@@ -14,6 +16,7 @@ import '../phone/phone.dart';
 import '../phone/plugins/plugins.dart';
 import '../phone/setup/matching.dart';
 import '../phone/setup/setup.dart';
+import '../phone/sqlite/library.dart';
 import '../phone/storage.dart';
 import '../src/protocol/call.dart';
 import '../src/protocol/journal.dart';
@@ -24,7 +27,7 @@ import '../src/protocol/json.dart';
 typedef AppFacts = ({
   String name,
   String version,
-  List<void Function()> adapters
+  List<void Function()> adapters,
 });
 
 /// The phone on a test's own binding. On a device, the real plugins answer.
@@ -45,18 +48,25 @@ class TestPhone {
       emit: channels.emit,
       isUnderTest: true,
     );
+    if (channels.simulates) shareHostSqlite(null);
     channels.plugins = [for (final make in allPlugins) make(_host)];
     _installAdapters();
     messenger.allMessagesHandler = (channel, mock, bytes) {
       final real = mock ?? (bytes) => messenger.delegate.send(channel, bytes);
       if (channel == 'flutter/assets') return real(bytes);
       final message = PlatformMessage(channel, bytes);
+      if (message.method == preferOrientations) {
+        _lockedTo = onlyOrientationOf(message.arguments);
+      }
       if (channels.fromStub(message) case final reply?) {
         return Future.value(reply);
       }
       // The test's own fakes come before our plugins.
-      return (mock == null ? channels.fromPlugin(message) : null) ??
-          real(bytes);
+      if (mock != null) return mock(bytes);
+      if (channels.fromPlugin(message) case final reply?) return reply;
+      return channels.simulates && !optionalChannels.hasMatch(channel)
+          ? Future.value(channels.fromSource(message, '${StackTrace.current}'))
+          : real(bytes);
     };
     recordsRequests = true;
     coverNewClients();
@@ -77,6 +87,17 @@ class TestPhone {
   /// The requests that a step has counted.
   final _counted = <Exchange>{};
   Json _display = {};
+
+  /// The only orientation that the app allows, and whether it is shown so
+  /// against the way in which the phone is held.
+  String? _lockedTo;
+  bool _isTurned = false;
+
+  bool get _mustTurn {
+    final held = _display['orientation'] ??
+        (_display['turned'] == null ? null : 'portrait');
+    return held != null && (_lockedTo ?? held) != held;
+  }
 
   void _installAdapters() {
     if (!channels.simulates) return;
@@ -111,6 +132,9 @@ class TestPhone {
   }
 
   Future<void> change(Json change) async {
+    if (change['link'] case final String link) {
+      _tester.platformDispatcher.defaultRouteNameTestValue = link;
+    }
     if (change['display'] case final Json display) {
       _show(display);
       if (!_host.hasStarted) _installAdapters(); // Some choose by the platform.
@@ -119,7 +143,8 @@ class TestPhone {
     if (outcome['badEvent'] case final String why) fail('Not sent: $why.');
     if (outcome['heard'] == false && change['plugins'] == null) {
       fail(
-          'The app has no listener on ${(change['emit']! as Json)['channel']}.');
+        'The app has no listener on ${(change['emit']! as Json)['channel']}.',
+      );
     }
   }
 
@@ -131,7 +156,9 @@ class TestPhone {
   /// Before each frame. The app may have set `HttpOverrides` of its own.
   void follow() {
     coverNewClients();
-    if (_display case {'model': {'keyboard': final int height}}) {
+    if (_mustTurn != _isTurned) _show(_display);
+    final model = _display['model'] as Json?;
+    if (model?[_isTurned ? 'turned' : 'keyboard'] case final int height) {
       final (view, input) = (_tester.view, _tester.testTextInput);
       final inset = input.isRegistered && input.isVisible
           ? height * view.devicePixelRatio
@@ -167,8 +194,9 @@ class TestPhone {
 
   void _setEdges(double keyboard) {
     final view = _tester.view;
+    final padding = _display[_isTurned ? 'turned' : 'padding'] as List?;
     final [left, top, right, bottom] = [
-      for (final edge in _display['padding'] as List? ?? [0, 0, 0, 0])
+      for (final edge in padding ?? [0, 0, 0, 0])
         (edge as int) * view.devicePixelRatio,
     ];
     FakeViewPadding edges(double bottom) =>
@@ -188,12 +216,15 @@ class TestPhone {
     end();
     _display = wanted;
     _resetDisplay();
+    if (setup.link case final link?) platform.defaultRouteNameTestValue = link;
     if (isReset) size = view.physicalSize / view.devicePixelRatio;
     if (wanted['size'] case [final int width, final int height]) {
       size = Size(width / 1, height / 1);
     }
     final now = size.width > size.height ? 'landscape' : 'portrait';
-    if ((wanted['orientation'] ?? now) != now) size = size.flipped;
+    _isTurned = _mustTurn;
+    final isHeldAcross = (wanted['orientation'] ?? now) != now;
+    if (isHeldAcross != _isTurned) size = size.flipped;
     if (wanted['ratio'] case final num ratio) view.devicePixelRatio = ratio / 1;
     view.physicalSize = size * view.devicePixelRatio;
     _setEdges(0);

@@ -6,6 +6,7 @@ import '../../src/acting/system.dart';
 import '../../src/protocol/glob.dart';
 import '../../src/protocol/journal.dart';
 import '../../src/protocol/json.dart';
+import '../derived/derive.dart';
 import '../setup/setup.dart';
 import '../setup/stubs.dart';
 import 'messages.dart';
@@ -102,10 +103,33 @@ class Channels {
     }
   }
 
-  void recordUnanswered(PlatformMessage message, String stack) {
+  /// The reply to a [message] that no plugin knows, if the app will not read it.
+  /// Otherwise it is null, and the journal says what the app expects.
+  ByteData? fromSource(PlatformMessage message, String stack) {
+    final derived = simulates && message.method != null
+        ? derive(stack, isPigeon: message.codec == null)
+        : null;
+    final about = {'plugin': derived?.package, 'derived': true};
+    switch (derived) {
+      case Listens() when message.method == 'listen':
+        _record(message, 'simulated', about);
+        return message.reply(result: _beginStream(message.channel, null));
+      case Succeeds(:final result):
+        _record(message, 'simulated', about);
+        return message.reply(result: result);
+      case Expects(:final type, :final example):
+        recordUnanswered(message, stack, {'expects': type, 'example': example});
+      case _:
+        recordUnanswered(message, stack);
+    }
+    return null;
+  }
+
+  void recordUnanswered(PlatformMessage message, String stack,
+      [Json more = const {}]) {
     if (message.method == 'cancel') return;
-    _record(
-        message, 'unanswered', {'stack': cut(stack, 6000), 'notable': true});
+    _record(message, 'unanswered',
+        {...more, 'stack': cut(stack, 6000), 'notable': true});
   }
 
   /// Of the routine calls of one method, only the latest is kept.

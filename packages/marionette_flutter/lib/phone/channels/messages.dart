@@ -39,7 +39,11 @@ class PlatformMessage {
         continue;
       }
     }
-    if (!isPigeon(channel)) return PlatformMessage._(channel, null, null, null);
+    if (!isPigeon(channel)) {
+      final method = _methodIn(bytes);
+      final codec = method == null ? null : standardMethods;
+      return PlatformMessage._(channel, method, null, codec);
+    }
     Object? arguments;
     try {
       arguments = values.decodeMessage(bytes);
@@ -78,6 +82,17 @@ class PlatformMessage {
     return _valuesOn(channel)
             .encodeMessage(isPigeon(channel) ? wrapped : result) ??
         ByteData(1);
+  }
+}
+
+/// The name of a call whose arguments are in a codec of the plugin's own.
+String? _methodIn(ByteData? bytes) {
+  try {
+    final buffer = ReadBuffer(bytes!);
+    final first = const StandardMessageCodec().readValue(buffer);
+    return first is String && buffer.hasRemaining ? first : null;
+  } on Object {
+    return null;
   }
 }
 

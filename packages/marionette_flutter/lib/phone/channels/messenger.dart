@@ -10,7 +10,7 @@ import 'messages.dart';
 
 /// Flutter does without an answer on these channels. Some plugins' channels
 /// begin with `flutter/` too.
-final _optional = RegExp(
+final optionalChannels = RegExp(
   '^flutter/(accessibility|backgesture|contextmenu|deferredcomponent|'
   'keyboard|keyevent|lifecycle|menu|mousecursor|navigation|platform|'
   'processtext|restoration|scribe|sensitivecontent|skia|spellcheck|system|'
@@ -36,13 +36,17 @@ class PhoneMessenger implements BinaryMessenger {
     if (channel == SystemChannels.textInput.name) {
       hardware.onTextInput(message.method, message.arguments);
     }
+    if (message.method == preferOrientations) {
+      hardware.onPreferredOrientations(message.arguments);
+    }
     if (_answer(message) case final reply?) return reply;
-    if (_optional.hasMatch(channel)) return real.send(channel, bytes);
+    if (optionalChannels.hasMatch(channel)) return real.send(channel, bytes);
     final stack = StackTrace.current;
-    return (channels.simulates
-            ? Future<ByteData?>(() => null)
-            : real.send(channel, bytes))
-        ?.then((reply) {
+    if (channels.simulates) {
+      final reply = channels.fromSource(message, '$stack');
+      return Future(() => reply);
+    }
+    return real.send(channel, bytes)?.then((reply) {
       if (reply == null) channels.recordUnanswered(message, '$stack');
       return reply;
     });
@@ -58,9 +62,7 @@ class PhoneMessenger implements BinaryMessenger {
   static Future<ByteData?> _fromWorker((String, ByteData?, String) call) async {
     final (channel, bytes, stack) = call;
     final message = PlatformMessage(channel, bytes);
-    final reply = await _answer(message);
-    if (reply == null) channels.recordUnanswered(message, stack);
-    return reply;
+    return await _answer(message) ?? channels.fromSource(message, stack);
   }
 
   @override

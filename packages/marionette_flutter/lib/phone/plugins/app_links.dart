@@ -1,14 +1,15 @@
 import '../channels/plugin.dart';
+import '../setup/setup.dart';
 
-/// `open_link` sends its events.
+/// It has the link that started the app. `open_link` sends the later ones.
 Plugin appLinks(PluginHost host) => Plugin(
       'app_links',
       channels: ['com.llfbandit.app_links/'],
-      streams: {'com.llfbandit.app_links/events': () => null},
-      methods: answer(null, [
-        'getInitialLink',
-        'getLatestLink',
-        'getInitialAppLink',
-        'getLatestAppLink'
-      ]),
+      streams: {'com.llfbandit.app_links/events': () => setup.link},
+      methods: {
+        for (final name in ['Initial', 'Latest']) ...{
+          'get${name}Link': (_) => setup.link,
+          'get${name}AppLink': (_) => setup.link,
+        },
+      },
     );

@@ -4,6 +4,8 @@ import 'app_settings.dart';
 import 'audio_service.dart';
 import 'audio_session.dart';
 import 'audioplayers.dart';
+import 'awesome_notifications.dart';
+import 'background_fetch.dart';
 import 'cloud_firestore.dart';
 import 'connectivity_plus.dart';
 import 'device_info_plus.dart';
@@ -17,11 +19,13 @@ import 'firebase_crashlytics.dart';
 import 'firebase_messaging.dart';
 import 'firebase_remote_config.dart';
 import 'flutter_displaymode.dart';
+import 'flutter_downloader.dart';
 import 'flutter_local_notifications.dart';
 import 'flutter_secure_storage.dart';
 import 'flutter_timezone.dart';
 import 'fluttertoast.dart';
 import 'geolocator.dart';
+import 'google_mobile_ads.dart';
 import 'google_sign_in.dart';
 import 'home_widget.dart';
 import 'image_picker.dart';
@@ -33,6 +37,8 @@ import 'open_filex.dart';
 import 'package_info_plus.dart';
 import 'path_provider.dart';
 import 'permission_handler.dart';
+import 'platform_views.dart';
+import 'purchases_flutter.dart';
 import 'quick_actions.dart';
 import 'receive_sharing_intent.dart';
 import 'sentry_flutter.dart';
@@ -40,6 +46,7 @@ import 'share_plus.dart';
 import 'shared_preferences.dart';
 import 'sqflite.dart';
 import 'system.dart';
+import 'system_theme.dart';
 import 'url_launcher.dart';
 import 'wakelock_plus.dart';
 
@@ -88,5 +95,12 @@ const allPlugins = <Plugin Function(PluginHost host)>[
   sqflite,
   system,
   urlLauncher,
+  platformViews,
+  systemTheme,
+  mobileAds,
+  revenueCat,
+  awesomeNotifications,
+  backgroundFetch,
+  downloader,
   wakelock,
 ];

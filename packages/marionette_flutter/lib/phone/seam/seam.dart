@@ -6,6 +6,8 @@ library;
 import 'files.dart';
 import 'flutter.dart';
 import 'http.dart';
+import 'link.dart';
+import 'native.dart';
 import 'processes.dart';
 import 'sockets.dart';
 import 'time.dart';

@@ -42,6 +42,9 @@ class Setup {
   ClockSetting clock = (offset: Duration.zero, zone: null);
   int seed = 0;
 
+  /// The link that starts the app.
+  String? link;
+
   Iterable<Stub> get stubs => [...requests, ...plugins];
 
   String? get model => (display['args'] as Json?)?['model'] as String?;
@@ -79,6 +82,7 @@ class Setup {
     clock = oldClock;
     display = change['display'] as Json? ?? display;
     seed = change['seed'] as int? ?? seed;
+    link = change['link'] as String? ?? link;
     if (change['clock'] case {'offset': final int offset} && final Json set) {
       clock = (
         offset: Duration(microseconds: offset),

@@ -3,11 +3,11 @@ library;
 
 import 'dart:convert';
 import 'dart:ffi';
-import 'dart:io';
 import 'dart:typed_data';
 
 import '../../src/finding/accents.dart';
 import '../native_memory.dart';
+import 'library.dart';
 
 typedef _P = Pointer<Uint8>;
 
@@ -26,20 +26,7 @@ typedef Rows = ({List<String> columns, List<List<Object?>> rows});
 
 class Sqlite {
   /// [fallback] is a library's path, for a host that has none.
-  Sqlite(String? fallback) : _lib = _load(fallback);
-
-  static DynamicLibrary _load(String? fallback) {
-    final usual = Platform.isWindows
-        ? 'winsqlite3.dll'
-        : Platform.isMacOS
-            ? '/usr/lib/libsqlite3.dylib'
-            : 'libsqlite3.so.0';
-    try {
-      return DynamicLibrary.open(usual);
-    } on ArgumentError {
-      return DynamicLibrary.open(fallback ?? usual);
-    }
-  }
+  Sqlite(String? fallback) : _lib = hostSqlite(fallback);
 
   final DynamicLibrary _lib;
 
