@@ -61,6 +61,8 @@ class PhoneClient extends ForwardingClient {
   @override
   Future<HttpClientRequest> openUrl(String method, Uri url) {
     if (_isClosed) throw StateError('Client is closed');
+    // It is no request, and must throw as it does on a phone.
+    if (url.host.isEmpty) return own.openUrl(method, url);
     // An app's own client has one of ours inside, and a WebSocket one round it.
     if (Zone.current[_handshake] == url) return own.openUrl(method, url);
     final opened = _open(method.toUpperCase(), url.removeFragment());
