@@ -12,7 +12,7 @@ import 'plain/kit.dart';
 void main() {
   sleep(const Duration(seconds: int.fromEnvironment('BLOCK')));
   WidgetsFlutterBinding.ensureInitialized();
-  const MethodChannel('battery').invokeMethod<void>('level');
+  const MethodChannel('battery').invokeMethod<int>('level').then(print);
   const name = String.fromEnvironment('NAME');
   runApp(plainApp(const Text('Hello $name, $appFlavor')));
 }
