@@ -40,12 +40,12 @@ def _function(tool: Tool, returns: str, *first: str) -> str:
 
 
 def text() -> str:
-    openers = [_function(tool, "App") for tool in catalog.ALL.values() if aio.Session.owns(tool)]
-    methods = [
-        _function(tool, f"results.{tool.signature.return_annotation.__name__}", "self")
-        for tool in catalog.ALL.values()
-        if not aio.Session.owns(tool)
-    ]
+    def result_of(tool: Tool) -> str:
+        name = tool.signature.return_annotation.__name__
+        return "App" if name == "Connected" else f"results.{name}"
+
+    openers = [_function(tool, result_of(tool)) for tool in catalog.ALL.values() if aio.Session.owns(tool)]
+    methods = [_function(tool, result_of(tool), "self") for tool in catalog.ALL.values() if not aio.Session.owns(tool)]
     body = "".join(f"    {line}\n" for line in "".join(methods).splitlines())
     source = f"{_HEAD}\nclass App(Blocking):\n{body}\n{''.join(openers)}"
     command = [sys.executable, "-m", "ruff", "format", "--stdin-filename", str(PATH)]

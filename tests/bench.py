@@ -18,8 +18,11 @@ import marionette_mcp as marionette
 from marionette_mcp import aio
 from tests.support import BIN, ROOT
 from tests.support.agent import Agent, eventually
-from tests.support.apps import RunningApp, Vm, copy_project
+from tests.support.apps import RunningApp, Vm, copy_project, edit
+from tests.support.apps import marionette as shell
 from tests.support.backend import backend
+from tests.support.flows import write_flow
+from tests.support.repos import commit, till
 from tests.support.stage import GALLERY, Stage
 
 FRAME = 1000 / 60
@@ -204,8 +207,45 @@ def phone(stage, agent):
         report("Start from a saved state", started, floor, f"hot restart ({floor:.0f} ms)", 1.2)
 
 
+def coverage(stage, agent):
+    """On the till, with 200 more files of ten functions, half of which have run."""
+    body = "int f{0}(int a) {{\n  if (a > 3) {{\n    return a * {0};\n  }}\n  return '$a'.length;\n}}\n"
+    with tempfile.TemporaryDirectory() as folder:
+        project = till(Path(folder))
+        for number in range(200):
+            (project / f"lib/part{number}.dart").write_text("".join(map(body.format, range(10))))
+        imports = "".join(f"import 'part{number}.dart' as p{number};\n" for number in range(200))
+        calls = "".join(f"p{number}.f{function}(1);" for number in range(200) for function in range(5))
+        edit(project / "lib/main.dart", "void main() =>", f"{imports}void main() {{{calls} run();}}\nvoid run() =>")
+        with Agent(cwd=project) as fresh:
+            fresh.launch()
+            print(f"The first get_coverage of 200 files: {ms(fresh.get_coverage):.0f} ms")
+            floor = ms(fresh.screen, 100, warm=100)
+            took = ms(fresh.get_coverage, 9, before=lambda: fresh.tap(text="Add"))
+            report("get_coverage again, 200 files", took, floor, f"listing ({floor:.1f} ms)", 10)
+            commit(Path(folder))
+            edit(project / "lib/part0.dart", "a > 3", "a > 4")
+            took = ms(lambda: fresh.get_coverage(since="HEAD"), 9, warm=1)
+            report("The same with since, one file edited", took, floor, "listing", 10)
+
+
+def diff(stage, agent):
+    """In turns, on the till with an edit that changes nothing. The first pair fills the caches."""
+    with tempfile.TemporaryDirectory() as folder:
+        project = till(Path(folder, "repository"))
+        edit(project / "lib/cart.dart", "total += price", "total = total + price")
+        flow = write_flow(project / "buy.yaml", *["tap: Add", "tap: Coupon"] * 4, "tap: Tax", "wait_for: 'Tax: *'")
+
+        def run(*args):
+            return ms(lambda: shell(*args, flow, env={"MARIONETTE_HOME": f"{folder}/home"}))
+
+        pairs = [(run("replay", "--launch"), run("diff")) for _ in range(4)]
+    floor, took = map(statistics.median, zip(*pairs[1:], strict=True))
+    report("diff of a flow, warm", took, floor, f"its replay ({floor:.0f} ms)", 2.5)
+
+
 def main():
-    parts = {part.__name__: part for part in (speed, launch, idle, phone, explore, downloads, memory)}
+    parts = {part.__name__: part for part in (speed, launch, idle, phone, explore, coverage, diff, downloads, memory)}
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="by default, all; memory takes about six minutes")
     wanted = parser.parse_args().part

@@ -9,8 +9,9 @@ from marionette_mcp.render import refusals
 from tests.support import ROOT
 
 # From the bottom up.
-PYTHON = """text debug errors caller files facts results secrets vmservice flutter protocol events phone device render
-tools steps app explore library catalog flows aio blocking pytest_plugin pytest_entry server http_server cli""".split()
+PYTHON = """text debug errors caller files facts results secrets vmservice flutter protocol coverage events phone
+device render tools steps app explore diffing library catalog flows aio blocking pytest_plugin pytest_entry server
+http_server cli""".split()
 DART = """log_collector configuration protocol frames tree rules finding acting explain service extensions binding
 marionette_flutter phone testing compiler""".split()
 

@@ -15,7 +15,7 @@ __version__ = "1.0.0"
 
 if TYPE_CHECKING:
     from marionette_mcp import aio
-    from marionette_mcp.blocking import App, connect, launch
+    from marionette_mcp.blocking import App, connect, diff, launch
     from marionette_mcp.errors import BadInput, MarionetteError, OutcomeUnknown, Unreachable, Unsupported
     from marionette_mcp.facts import AppError, Entry, LogLine, Request, Screen
     from marionette_mcp.results import ActionResult, Listing, Refused
@@ -37,6 +37,7 @@ __all__ = [
     "Unsupported",
     "aio",
     "connect",
+    "diff",
     "launch",
 ]
 

@@ -12,7 +12,7 @@ from marionette_mcp.app.settings import Settings
 from marionette_mcp.errors import BadInput, MarionetteError, OutcomeUnknown, Unreachable, Unsupported
 from marionette_mcp.library.app import App
 from marionette_mcp.library.session import Session
-from marionette_mcp.results import Connected, Refused
+from marionette_mcp.results import Connected, Diff, Refused
 from marionette_mcp.tools.declaration import TOOLS
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Unreachable",
     "Unsupported",
     "connect",
+    "diff",
     "launch",
 ]
 
@@ -60,14 +61,29 @@ def _opening(
     def open(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Opening:
         return Opening(lambda session: method(session, *args, **kwargs))
 
-    _, *params = TOOLS[method.__name__].signature.parameters.values()
-    open.__name__, open.__doc__ = method.__name__, method.__doc__
-    vars(open)["__signature__"] = inspect.Signature(params, return_annotation=Opening)
+    _describe(open, method, Opening)
     return open
+
+
+def _alone(
+    method: Callable[Concatenate[Session, _Arguments], Coroutine[Any, Any, Diff]],
+) -> Callable[_Arguments, Coroutine[Any, Any, Diff]]:
+    async def run(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Diff:
+        return await method(Session(), *args, **kwargs)
+
+    _describe(run, method, Diff)
+    return run
+
+
+def _describe(function: Callable[..., object], method: Callable[..., object], returns: type) -> None:
+    _, *params = TOOLS[method.__name__].signature.parameters.values()
+    function.__name__, function.__doc__ = method.__name__, method.__doc__
+    vars(function)["__signature__"] = inspect.Signature(params, return_annotation=returns)
 
 
 connect = _opening(Session.connect)
 launch = _opening(Session.launch)
+diff = _alone(Session.diff)
 
 # `help` and shells then show each part of a `**target`.
 for _tool in TOOLS.values():

@@ -1,5 +1,6 @@
 """All the tools, in the order in which they are shown, and what is said of them once."""
 
+from marionette_mcp.diffing.tool import Diffing
 from marionette_mcp.library.app import App
 from marionette_mcp.library.session import Session
 from marionette_mcp.text import Json
@@ -8,7 +9,7 @@ from marionette_mcp.tools.targets import APP, TARGET
 
 # The tools that are built on `App` come after its own.
 FAMILIES: dict[str, list[Tool]] = {}
-for _owner in (Session, *sorted(App.__mro__, key=lambda owner: owner.__module__.split(".")[1:2] != ["app"])):
+for _owner in (Session, *sorted(App.__mro__, key=lambda it: it.__module__.split(".")[1:2] != ["app"]), Diffing):
     for _name in filter(TOOLS.__contains__, vars(_owner)):
         FAMILIES.setdefault(vars(_owner)["family"], []).append(TOOLS[_name])
 ALL = {tool.name: tool for family in FAMILIES.values() for tool in family}

@@ -316,6 +316,110 @@ class Profile(Effects, frozen=True, kw_only=True):
     steps: int = 0
 
 
+class FileCoverage(Fact, frozen=True, kw_only=True):
+    """The lines of one of the app's files, by their numbers in the file as it is now."""
+
+    # From the project: `lib/cart.dart`.
+    path: str
+    ran: frozenset[int] = frozenset()
+    not_run: frozenset[int] = frozenset()
+    # Code of which the VM cannot tell, such as declarations and constants.
+    uncounted: frozenset[int] = frozenset()
+    # The first line, the last line and the name of each function.
+    functions: tuple[tuple[int, int, str], ...] = ()
+    # Whether the running app imports the file, and whether it lacks edits that have been made to it.
+    is_loaded: bool = True
+    is_stale: bool = False
+
+    def function_at(self, line: int) -> str | None:
+        return next((name for first, last, name in self.functions if first <= line <= last), None)
+
+
+class Coverage(Result, frozen=True, kw_only=True):
+    """Which of the app's own lines have run. With `since`, it holds only the lines changed since that git ref."""
+
+    files: tuple[FileCoverage, ...] = ()
+    since: str | None = None
+    # The project, and the lcov file if one was written.
+    root: Path | None = None
+    path: Path | None = None
+    # Whether the VM's counts were reset before they could be read, and whether the app was started by another.
+    has_gap: bool = False
+    is_attached: bool = False
+
+    @property
+    def ran(self) -> int:
+        return sum(len(file.ran) for file in self.files)
+
+    @property
+    def total(self) -> int:
+        return sum(len(file.ran) + len(file.not_run) for file in self.files)
+
+    @property
+    def lines_run(self) -> set[tuple[str, int]]:
+        return {(file.path, line) for file in self.files for line in file.ran}
+
+
+class Delta(Fact, frozen=True, kw_only=True):
+    """What only the earlier app had, and what only the present one has.
+
+    Its `kind` is `step`, `error`, `screen`, `request`, `left`, `stored` or `pixels`. The last may have two colours.
+    """
+
+    kind: str
+    before: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+
+
+class Difference(Fact, frozen=True, kw_only=True):
+    """What first differs after the last of `steps`, which are from the flow `source` or from a walk."""
+
+    deltas: tuple[Delta, ...]
+    place: str
+    steps: tuple[str, ...] = ()
+    source: str | None = None
+    # The changed lines or files that are likely to have caused it.
+    causes: tuple[str, ...] = ()
+    # A flow that leads there, the two pictures, and the part of them that differs for no reason in the listing.
+    flow: Path
+    before: Path | None = None
+    after: Path | None = None
+    area: tuple[int, int, int, int] | None = None
+
+
+class Diff(Result, frozen=True, kw_only=True):
+    """What the app now does differently than at `ref`."""
+
+    ref: str
+    commit: str = ""
+    differences: tuple[Difference, ...] = ()
+    # What differed and did not repeat, and the number of steps at which there was no time to find out.
+    noise: tuple[str, ...] = ()
+    unchecked: int = 0
+    # The flows that were given, and why those that did not reach their end stopped.
+    flows: tuple[str, ...] = ()
+    stopped: dict[str, str] = {}
+    steps: int = 0
+    screens: int = 0
+    # How many actions a walk had seen and not tried.
+    untried: int = 0
+    seconds: float = 0
+    # Of all lines of the present app, and of the changed ones. `other_changes` are files that have none to count.
+    coverage: Coverage
+    changed: Coverage
+    other_changes: tuple[str, ...] = ()
+    path: Path
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.differences)
+
+    @property
+    def pictures(self) -> tuple[bytes, ...]:
+        """Before and after the first difference."""
+        return tuple(file.read_bytes() for it in self.differences[:1] for file in (it.before, it.after) if file)
+
+
 class Fault(Fact, frozen=True, kw_only=True):
     """Its `kind` is `exception`, `overflow`, `hang` or `exit`."""
 

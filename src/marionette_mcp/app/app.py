@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 from marionette_mcp import render
 from marionette_mcp.app.actor import Actor
 from marionette_mcp.app.comparing import Comparing
+from marionette_mcp.app.covering import Covering
 from marionette_mcp.app.dispatcher import Declined, Dispatcher
 from marionette_mcp.app.displays import Displays
 from marionette_mcp.app.explaining import Explaining
@@ -29,6 +30,7 @@ from marionette_mcp.app.starting import Start
 from marionette_mcp.app.stubbing import Stubbing
 from marionette_mcp.app.timing import Timing, time_of
 from marionette_mcp.app.waiting import Waiting
+from marionette_mcp.coverage.collector import Collector
 from marionette_mcp.device.base import LOCAL_DEVICES, Device
 from marionette_mcp.errors import MarionetteError, Unreachable
 from marionette_mcp.events.console import Console
@@ -55,7 +57,18 @@ class Closed(Struct, frozen=True):
 
 
 class App(
-    Reading, Waiting, Comparing, Gestures, Keyboard, Stubbing, Timing, Explaining, Displays, Restarting, Profiling
+    Reading,
+    Waiting,
+    Comparing,
+    Gestures,
+    Keyboard,
+    Stubbing,
+    Timing,
+    Explaining,
+    Displays,
+    Restarting,
+    Profiling,
+    Covering,
 ):
     """It holds the parts that its families of tools declare, and is the one way in and out of the library."""
 
@@ -82,6 +95,7 @@ class App(
         self._start = Start(device, self._dispatcher)
         self._actor = Actor(self._dispatcher, self._reporter, self._start)
         self._control = PhoneControl(device, self._dispatcher, self._memory)
+        self._coverage = Collector(self._connection, is_shared=settings.remember)
         self._recorder = Recorder(self._secrets, self._memory.recording)
         self._listeners: list[Callable[[object], None]] = [self._recorder]
         self._closing: asyncio.Task[None] | None = None

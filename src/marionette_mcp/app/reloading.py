@@ -8,6 +8,7 @@ from marionette_mcp.app.memory import Memory
 from marionette_mcp.app.repeating import Repeating
 from marionette_mcp.app.reporter import Began
 from marionette_mcp.app.saving import Saving
+from marionette_mcp.coverage.collector import Collector
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.events.console import Console
@@ -23,6 +24,7 @@ class Reloading(Custom, Repeating, Saving):
     _actor: Actor
     _connection: Connection
     _console: Console
+    _coverage: Collector
     _device: Device
     _memory: Memory
     _recorder: Recorder
@@ -32,6 +34,7 @@ class Reloading(Custom, Repeating, Saving):
         """Apply code changes, keeping the app's state. Reports compile errors and what changed."""
         report = await self._actor.begin()
         isolate, self._memory.exploration = self._connection.isolate, ""  # It knows the old code's lines.
+        await self._coverage.keep()
         await self._device.reload(full=False)
         lost_state = self._connection.isolate != isolate
         return (await report()).as_kind(Reloaded, lost_state=lost_state)
@@ -51,6 +54,7 @@ class Reloading(Custom, Repeating, Saving):
         calls = [step.resolved(self.variables) for step in earlier]
         steps = list(recording.steps)
         await self._console.subscribe()
+        await self._coverage.keep()
         # It needs no answer from the app, so it also mends one that is stuck or paused.
         began = Began(dict(self._console.log.end))
         await self._device.reload(full=True)

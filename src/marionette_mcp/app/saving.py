@@ -132,6 +132,11 @@ class Saving(Family):
         saved, size = await asyncio.to_thread(states.save, hello.storage, file, self.project.name)
         return SavedState(path=file, files=saved, size=size)
 
+    async def storage_folder(self) -> Path | None:
+        """Where a headless app that `launch` started keeps all that it stores."""
+        hello = await self._control.hello()
+        return hello.storage if hello else None
+
     async def _seed_before(self, steps: list[Step]) -> int | None:
         """Each restart adds one to the seed."""
         with swallowing(Unreachable):

@@ -26,3 +26,4 @@ for _name in TOOLS:
         setattr(App, _name, _method(getattr(aio.App, _name)))
 
 connect, launch = _opener(aio.connect), _opener(aio.launch)
+diff = functools.wraps(aio.diff)(lambda *args, **kwargs: wait(aio.diff(*args, **kwargs)))

@@ -360,6 +360,8 @@ class App(Blocking):
         """Apply code changes, keeping the app's state."""
     def hot_restart(self, *, restore: bool = False) -> results.Restarted:
         """Restart with the latest code, losing state."""
+    def get_coverage(self, *, since: str | None = None, path: str | Path | None = None) -> results.Coverage:
+        """Say which of the app's own lines have run since launch, and which have not."""
     def list_custom_extensions(self) -> results.Actions:
         """List the app's own actions and their arguments."""
     def call_custom_extension(
@@ -396,3 +398,23 @@ def launch(
     app: str = "",
 ) -> App:
     """Build and start the app, and list its screen."""
+
+def diff(
+    ref: str = "HEAD",
+    flows: list[str] | None = None,
+    *,
+    project: str | Path | None = None,
+    target: str | None = None,
+    flavor: str | None = None,
+    defines: dict[str, Any] | None = None,
+    define_file: str | Path | None = None,
+    model: Literal["iphone", "iphone_se", "pixel", "ipad"] | None = None,
+    before: list[dict[str, Any]] | None = None,
+    state: str | Path | None = None,
+    seed: int = 0,
+    seconds: float = 45,
+    avoid: list[str] | None = None,
+    path: str | Path | None = None,
+    app: str = "",
+) -> results.Diff:
+    """Run the app at a git ref and as it is now, and report what differs and which changed lines never ran."""

@@ -12,7 +12,7 @@ from urllib.parse import quote
 import click
 
 from marionette_mcp import files
-from marionette_mcp.cli.options import Options, json_option
+from marionette_mcp.cli.options import Options, coverage_option, json_option, write_coverage
 from marionette_mcp.errors import BadInput
 from marionette_mcp.flows import export as exporting
 from marionette_mcp.flows import reports
@@ -37,7 +37,7 @@ def _project_of(flow: Path, given: Path | None) -> Path:
     return require_root(given or root_above(flow.resolve().parent) or Path.cwd())
 
 
-def _expanded(paths: tuple[Path, ...]) -> list[Path]:
+def expanded(paths: tuple[Path, ...]) -> list[Path]:
     """The shells of Windows leave a `*` to the program."""
     matches = (sorted(glob.glob(str(path), recursive=True)) if not path.exists() else [] for path in paths)
     return [Path(file) for path, found in zip(paths, matches, strict=True) for file in found or [str(path)]]
@@ -80,6 +80,7 @@ def _shard(paths: list[Path], shard: str | None) -> list[Path]:
 @click.option("--update-screenshots", is_flag=True, help="Store the pictures of compare_screenshot steps anew.")
 @click.option("--junit", type=_FILE, help="Write JUnit XML to this file.")
 @click.option("--html", type=_FILE, help="Write a report with a picture of each step to this file.")
+@coverage_option
 @json_option
 @click.pass_obj
 def replay(
@@ -97,12 +98,13 @@ def replay(
     update_screenshots: bool,
     junit: Path | None,
     html: Path | None,
+    coverage: Path | None,
     **build: str | None,
 ) -> None:
     """Run flow files, with no model. Exits with 1 if any fails."""
     with reports.writing(junit, html) as results:
         values = {**os.environ, **_pairs("--var", var)}
-        chosen = map(flow_file.load, _shard(_tagged(_expanded(paths), tag), shard))
+        chosen = map(flow_file.load, _shard(_tagged(expanded(paths), tag), shard))
         with_state = (dataclasses.replace(flow, state=flow.state or (state and state.resolve())) for flow in chosen)
         flows = [(flow, flow.resolve(values)) for flow in with_state]
         for step in (step for _, steps in flows for step in steps):
@@ -113,7 +115,7 @@ def replay(
         start = None
         if launch:
             start = {"project": str(_project_of(paths[0], project)), "defines": _pairs("--defines", defines), **build}
-        asyncio.run(_replay_all(options, flows, start, restart, results, pictures=html is not None))
+        asyncio.run(_replay_all(options, flows, start, restart, results, pictures=html is not None, coverage=coverage))
     data = [
         {
             "file": str(r.flow.path),
@@ -134,6 +136,7 @@ async def _replay_all(
     results: list[FlowResult],
     *,
     pictures: bool,
+    coverage: Path | None,
 ) -> None:
     """Adds to `results` as it goes, so that they outlast a failure."""
     out = sys.stderr if options.as_json else sys.stdout
@@ -145,6 +148,8 @@ async def _replay_all(
         out.flush()
 
     if not flows:  # There are more shards than files.
+        if coverage:
+            files.write(coverage, "")
         return
     async with options.session(follow=start is not None) as session:
         first, steps = flows[0]
@@ -158,6 +163,8 @@ async def _replay_all(
                 await replay_flow(app, flow, calls, on_step, start="restart" if afresh else greeting, pictures=pictures)
             )
             print("".join(f"  {warning}\n" for warning in results[-1].warnings), end="", file=out)
+        if coverage:
+            await write_coverage(app, coverage)
 
 
 @click.command()

@@ -11,7 +11,7 @@ from marionette_mcp import __version__
 from marionette_mcp.cli.options import Options, fail
 from marionette_mcp.errors import MarionetteError
 
-# The commands that are not tools, and their modules.
+# The commands that are not derived from a tool, and their modules.
 OWN = {
     "register": "instances",
     "unregister": "instances",
@@ -21,6 +21,7 @@ OWN = {
     "init": "setup",
     "replay": "flows",
     "export": "flows",
+    "diff": "diffing",
     "record-video": "video",
     "mcp": "serving",
     "help-ai": "guides",
@@ -33,7 +34,7 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         from marionette_mcp import catalog
 
-        return [*(name.replace("_", "-") for name in catalog.ALL), *OWN]
+        return [*(name.replace("_", "-") for name in catalog.ALL if name not in OWN), *OWN]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in OWN:

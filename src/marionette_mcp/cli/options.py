@@ -5,11 +5,12 @@ import json
 import sys
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from marionette_mcp import caller
+from marionette_mcp import caller, files
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.text import Json
 
@@ -72,6 +73,14 @@ def _prefer_json(ctx: click.Context, _: object, value: bool) -> None:
 
 
 json_option = click.option("--json", is_flag=True, expose_value=False, callback=_prefer_json, hidden=True)
+FILE = click.Path(path_type=Path, dir_okay=False)
+coverage_option = click.option("--coverage", type=FILE, help="Write which of the app's lines ran to this lcov file.")
+
+
+async def write_coverage(app: "App", file: Path) -> None:
+    from marionette_mcp.coverage import lcov
+
+    files.write(file, lcov.text(lcov.of(await app.coverage())))
 
 
 async def progress(message: str) -> None:

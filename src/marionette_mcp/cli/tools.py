@@ -6,6 +6,7 @@ import contextlib
 import json
 import re
 import signal
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,7 +14,7 @@ import click
 
 from marionette_mcp import catalog, files
 from marionette_mcp.app.app import App
-from marionette_mcp.cli.options import Options, json_option, progress
+from marionette_mcp.cli.options import Options, coverage_option, json_option, progress, write_coverage
 from marionette_mcp.errors import BadInput
 from marionette_mcp.library.session import Session
 from marionette_mcp.render import data
@@ -36,7 +37,7 @@ def _axes(param: Param) -> dict[str, str]:
     return {axis: param.name.removesuffix("coordinates") + axis for axis in "xy"}
 
 
-def _options(param: Param) -> list[click.Option]:
+def options_for(param: Param) -> list[click.Option]:
     about = param.about.help + (f" Default: {param.default}." if param.default is not None else "")
     if param.kind == "point":
         return [click.Option([flag(name), name], metavar="NUMBER", help=about) for name in _axes(param).values()]
@@ -57,7 +58,7 @@ def _options(param: Param) -> list[click.Option]:
     return [click.Option(names, metavar=metavar, multiple=repeats, required=param.required, help=about)]
 
 
-def _value(param: Param, given: Json) -> Any:
+def value_of(param: Param, given: Json) -> Any:
     if param.kind == "point":
         point = {axis: given[name] for axis, name in _axes(param).items() if given[name] is not None}
         if len(point) == 1:
@@ -95,26 +96,26 @@ def command_for(name: str) -> click.Command | None:
 
     @click.pass_obj
     def run(options: Options, /, **given: Any) -> None:
-        args = tool.check({param.name: _value(param, given) for param in params})
-        build = catalog.ALL["launch"].check({param.name: _value(param, given) for param in of_launch})
+        args = tool.check({param.name: value_of(param, given) for param in params})
+        build = catalog.ALL["launch"].check({param.name: value_of(param, given) for param in of_launch})
         if build and not given["launch"]:
             raise BadInput(f"{flag(next(iter(build)))} needs --launch.")
         start = None
         if tool.launches_with and given["launch"]:
             start = build | {"before": [*tool.launches_with(args), *build.get("before", [])] or None}
-        asyncio.run(_open(options, tool, args) if Session.owns(tool) else _run(options, tool, args, start))
+        lcov = given.get("coverage")
+        asyncio.run(_open(options, tool, args) if Session.owns(tool) else _run(options, tool, args, start, lcov))
 
     about = tool.in_shell or tool.description
-    options: list[click.Parameter] = [option for param in (*params, *of_launch) for option in _options(param)]
+    options: list[click.Parameter] = [option for param in (*params, *of_launch) for option in options_for(param)]
     if of_launch:
         options.append(click.Option(["--launch"], is_flag=True, help="Start the app headless, and stop it at the end."))
     short = about.split(". ")[0].rstrip(".") + "."
-    return json_option(
-        click.Command(name.replace("_", "-"), callback=run, params=options, help=about, short_help=short)
-    )
+    command = click.Command(name.replace("_", "-"), callback=run, params=options, help=about, short_help=short)
+    return json_option(coverage_option(command) if of_launch else command)
 
 
-async def _run(options: Options, tool: Tool, args: Json, start: Json | None) -> None:
+async def _run(options: Options, tool: Tool, args: Json, start: Json | None, lcov: Path | None) -> None:
     async with options.session(follow=start is not None) as session:
         if start is not None:
             await session.launch(**start)
@@ -122,6 +123,8 @@ async def _run(options: Options, tool: Tool, args: Json, start: Json | None) -> 
             tool, args
         )
         _show(options, result)
+        if lcov:
+            await write_coverage(session.app(), lcov)
     if result.failed:
         click.get_current_context().exit(1)
 

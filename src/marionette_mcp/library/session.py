@@ -15,6 +15,7 @@ from marionette_mcp.app.settings import Settings
 from marionette_mcp.device import starting
 from marionette_mcp.device.base import Started
 from marionette_mcp.device.headless import DEVICE_ID
+from marionette_mcp.diffing.tool import Diffing
 from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
 from marionette_mcp.facts import Note
 from marionette_mcp.flutter import discovery
@@ -46,13 +47,13 @@ class _Start(NamedTuple):
     seed: int | None
 
 
-class Session:
+class Session(Diffing):
     """The apps of one server, shell or program. Each tool but `connect` and `launch` is passed on to one of them."""
 
     family = "Connecting"
 
     def __init__(self, settings: Settings | None = None) -> None:
-        self.settings = settings or Settings()
+        super().__init__(settings)
         self.apps: dict[str, App] = {}
         # Those that no caller has yet heard the end of.
         self._launches: dict[str, Launching] = {}
@@ -60,8 +61,8 @@ class Session:
 
     @classmethod
     def owns(cls, tool: Tool) -> bool:
-        """Whether a tool makes an app, rather than acts on one."""
-        return tool.name in vars(cls)
+        """Whether a tool makes apps, rather than acts on one."""
+        return hasattr(cls, tool.name)
 
     async def perform(self, tool: Tool, args: Mapping[str, Any]) -> Result:
         """Calls any tool. Its argument `app` says which app is meant."""
@@ -242,6 +243,10 @@ class Session:
 
     def actions_of(self, app: Family) -> tuple[Action, ...]:
         return next((actions for name, actions in self.actions().items() if self.apps[name] is app), ())
+
+    def project_of(self, name: str) -> Path | None:
+        """That of the app of that name or, with no name, of the only one."""
+        return self.app(name or None).project.root if name or len(self.apps) == 1 else None
 
     def projects(self) -> Iterable[Path]:
         return (app.project.root for app in self.apps.values() if app.project.root)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _LAUNCHER: "pytest.StashKey[Launcher]" = pytest.StashKey()
 # The app that a test has been given.
 APP: "pytest.StashKey[App]" = pytest.StashKey()
+# What has run in each of xdist's workers.
+_COVERAGE: "pytest.StashKey[list[dict[str, dict[int, bool]]]]" = pytest.StashKey()
 _OPTIONS = {
     "project": "the Flutter project to launch; by default, the one round the test or just below pytest's root",
     "device": "the device to launch on; by default, the app runs headless",
@@ -26,6 +28,7 @@ _OPTIONS = {
     "model": "the phone to run as, such as iphone",
     "define_file": "a file for --dart-define-from-file",
     "state": "a file from save_state, which each test starts from",
+    "coverage": "an lcov file for the app's lines that ran, in all workers",
     "artifacts": "the folder for the screenshots of failed tests; by default, build/marionette in the project",
 }
 
@@ -47,6 +50,22 @@ def launcher_of(config: pytest.Config) -> "Launcher":
         config.stash[_LAUNCHER] = Launcher(config)
         config.add_cleanup(config.stash[_LAUNCHER].close)
     return config.stash[_LAUNCHER]
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node: Any) -> None:
+    if coverage := getattr(node, "workeroutput", {}).get("marionette_coverage"):
+        node.config.stash.setdefault(_COVERAGE, []).append(coverage)
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    config = session.config
+    if not (config.getoption("marionette_coverage") or config.getini("marionette_coverage")):
+        return
+    if hasattr(config, "workeroutput"):
+        config.workeroutput["marionette_coverage"] = launcher_of(config).coverage()
+    elif not config.option.collectonly:
+        launcher_of(config).write_coverage(config.stash.get(_COVERAGE, []))
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The apps of one pytest process."""
 
 import re
+import warnings
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from marionette_mcp import files
 from marionette_mcp.blocking import App, launch
 from marionette_mcp.blocking.loop import wait
+from marionette_mcp.coverage import lcov
 from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.flutter.project import require_root, root_above
@@ -27,6 +29,8 @@ class Launcher:
         self._failures: dict[Path, str] = {}
         # What came of the latest launch or restart.
         self.started = Effects()
+        # Of the apps that have been closed, if it is wanted.
+        self._coverage: list[lcov.Tracefile] = []
 
     @property
     def model(self) -> str | None:
@@ -52,6 +56,7 @@ class Launcher:
                 app.get_logs()  # The last test's lines are not this one's.
                 self.started = wait(app.aio.start_afresh(before, **start))
             except MarionetteError:
+                self._keep_coverage(app)
                 self._apps.pop(root).close()
                 return None
         return app
@@ -98,6 +103,23 @@ class Launcher:
             files.write(path, app.take_screenshots().images[0].png)
             sections.append(("Marionette screenshot", str(path)))
         return sections
+
+    def coverage(self) -> lcov.Tracefile:
+        """What has run in this process's apps."""
+        for app in self._apps.values():
+            self._keep_coverage(app)
+        return lcov.merged(self._coverage)
+
+    def write_coverage(self, others: list[lcov.Tracefile]) -> None:
+        if file := self._path("coverage"):
+            files.write(file, lcov.text(lcov.merged([self.coverage(), *others])))
+
+    def _keep_coverage(self, app: App) -> None:
+        if self._option("coverage"):
+            try:
+                self._coverage.append(lcov.of(wait(app.aio.coverage())))
+            except MarionetteError as error:
+                warnings.warn(f"The coverage of {app.project.name} is missing. {error}", stacklevel=1)
 
     def close(self) -> None:
         for app in self._apps.values():

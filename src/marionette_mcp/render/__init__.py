@@ -5,6 +5,8 @@ Importing this package gives each type its wording, which `str` then returns.
 
 from marionette_mcp.render import (
     actions,
+    coverage,
+    diffing,
     effects,
     explaining,
     exploring,
@@ -18,6 +20,8 @@ from marionette_mcp.render import (
 
 __all__ = [
     "actions",
+    "coverage",
+    "diffing",
     "effects",
     "explaining",
     "exploring",

@@ -13,6 +13,8 @@ from marionette_mcp.results import (
     ActionResult,
     Actions,
     Audit,
+    Coverage,
+    Diff,
     DisplaySet,
     Effects,
     Evaluated,
@@ -146,6 +148,32 @@ def _audit(result: Audit) -> Json:
 @of.register
 def _profile(result: Profile) -> Json:
     return {name: plain(getattr(result, name)) for name in ("seconds", "frames", "widgets", "functions")}
+
+
+@of.register
+def _coverage(result: Coverage) -> Json:
+    files = [
+        {"path": file.path} | {name: sorted(getattr(file, name)) for name in ("ran", "not_run", "uncounted")}
+        for file in result.files
+    ]
+    return {"ran": result.ran, "total": result.total, "files": files} | _given(path=result.path and str(result.path))
+
+
+@of.register
+def _diff(result: Diff) -> Json:
+    names = (
+        "ref",
+        "commit",
+        "differences",
+        "noise",
+        "unchecked",
+        "stopped",
+        "steps",
+        "untried",
+        "other_changes",
+        "path",
+    )
+    return {name: plain(getattr(result, name)) for name in names} | {"changed": _coverage(result.changed)}
 
 
 @of.register

@@ -1,0 +1,1 @@
+"""Which of the app's own lines have run."""

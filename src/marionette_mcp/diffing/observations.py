@@ -1,0 +1,103 @@
+"""What one app shows and has done after a step, as lines that can be compared."""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+from msgspec import Struct, structs
+
+from marionette_mcp.diffing.pixels import Box
+from marionette_mcp.facts import AppError, PlatformCall, Request, Screen
+from marionette_mcp.render import screens
+from marionette_mcp.text import bare, one_line, quote
+
+MOST_FIELDS = 500
+# These follow from the rest of a request, or from the connection.
+_DERIVED_HEADERS = ("content-length", "transfer-encoding", "host", "accept-encoding", "connection")
+
+
+class Line(NamedTuple):
+    """Its `kind` is `step`, `screen`, `request`, `stored`, `left` or `error`. The app's text in it is quoted."""
+
+    kind: str
+    text: str
+
+
+class Observation(Struct, frozen=True):
+    # Why the step was not done: a code, and the whole message.
+    failure: tuple[str, str] | None = None
+    # None if the app could not be read.
+    screen: Screen | None = None
+    picture: bytes | None = None
+    # All that it has sent, thrown or let out since it started, and all that it now stores.
+    events: tuple[Line, ...] = ()
+    stored: tuple[Line, ...] = ()
+
+    @property
+    def place(self) -> str:
+        """The page, and what lies on top of it."""
+        if self.screen is None:
+            return "no screen"
+        top = self.screen.top and f"{screens.on_top(self.screen.top)} on top"
+        return ", ".join(filter(None, [self.screen.route and bare(self.screen.route), top])) or "the first screen"
+
+    def shown(self) -> list[tuple[Line, Box | None]]:
+        """In reading order. The names of the app's own classes are left out, since a user does not see them."""
+        if self.screen is None:
+            return []
+        heading = [
+            *([f"The route {quote(self.screen.route)}"] if "/" in (self.screen.route or "") else []),
+            *(["Something lies over the page"] if self.screen.top else []),
+            *(["The keyboard is up"] if self.screen.keyboard else []),
+        ]
+        lines: list[tuple[Line, Box | None]] = [(Line("screen", text), None) for text in heading]
+        for entry in self.screen.entries:
+            seen = structs.replace(entry, ref="", type="", beside=None, key=None, identifier=None)
+            if text := screens.line(seen).removeprefix("Type: ").removeprefix(", "):
+                lines.append((Line("screen", text), entry.bounds))
+        return lines
+
+
+def fields(value: object, name: str = "") -> Iterator[str]:
+    """A line for each leaf of a JSON value, so that a field that varies does not hide its neighbours."""
+    if isinstance(value, str) and value[:1] in ("{", "["):
+        with contextlib.suppress(ValueError, RecursionError):
+            value = json.loads(value)
+    if isinstance(value, dict) and value and len(name) < 300:
+        for key, item in value.items():
+            yield from fields(item, f"{name}.{key}" if name else str(key))
+    elif isinstance(value, list) and value and len(name) < 300:
+        for number, item in enumerate(value):
+            yield from fields(item, f"{name}[{number}]")
+    else:
+        yield f"{quote(name)}: {quote(value)}" if name else quote(value)
+
+
+def of_request(request: Request) -> list[Line]:
+    address, _, query = request.url.partition("?")
+    head = f"{one_line(request.method)} {bare(address)}"
+    parts = [f"query {quote(name)}: {quote(value)}" for name, value in parse_qsl(query, keep_blank_values=True)]
+    if sent := request.sent:
+        headers = {name.lower(): value for name, value in sent.headers.items()}
+        parts += [f"header {quote(name)}: {quote(it)}" for name, it in headers.items() if name not in _DERIVED_HEADERS]
+        is_form = "x-www-form-urlencoded" in headers.get("content-type", "")
+        if sent.body:
+            parts += [f"body {it}" for it in fields(dict(parse_qsl(sent.body, True)) if is_form else sent.body)]
+        elif sent.size:
+            parts.append(f"body of {sent.size} bytes")
+    return [Line("request", head), *(Line("request", f"{head} {part}") for part in parts[:MOST_FIELDS])]
+
+
+def of_call(call: PlatformCall) -> list[Line]:
+    return [Line("left", f"{one_line(call.did)} {quote(call.text or '')}")] if call.did else []
+
+
+def of_error(error: AppError) -> Line:
+    """Without its place and its objects' hash codes, which an edit moves."""
+    message = re.sub(
+        r"#[0-9a-f]{5}\b|(?<=\.dart)(:\d+)+|(?<=': )line \d+ pos \d+", "", error.message.partition("\n")[0]
+    )
+    return Line("error", quote(message))

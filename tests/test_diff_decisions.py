@@ -1,0 +1,215 @@
+"""What `diff` decides, on made-up screens and repositories. No app runs."""
+
+import io
+import json
+import sqlite3
+from pathlib import Path
+from xml.etree import ElementTree
+
+import yaml
+from PIL import Image, ImageDraw
+
+from marionette_mcp.coverage import git as reading
+from marionette_mcp.diffing import causes, observations, trees
+from marionette_mcp.diffing.comparing import Gap, Novelty, Pair, gap_of, gaps_along, noise_in, repeated
+from marionette_mcp.diffing.observations import Line, Observation
+from marionette_mcp.diffing.steering import FAR, Steering
+from marionette_mcp.diffing.storage import Storage
+from marionette_mcp.diffing.walk import Option, Walk
+from marionette_mcp.facts import AppError, Entry, Message, Request, Screen
+from marionette_mcp.render import diff_reports
+from marionette_mcp.results import Coverage, Delta, Diff, Difference, FileCoverage
+from marionette_mcp.steps.step import Step
+from tests.support.apps import edit
+from tests.support.repos import commit, git
+
+
+def seen(*texts, squares=(), events=(), type="Text"):
+    """A screen with a text on each row, and coloured squares at the right."""
+    picture, buffer = Image.new("RGB", (400, 200), "white"), io.BytesIO()
+    for row, text in enumerate(texts):
+        ImageDraw.Draw(picture).text((0, row * 20), text, fill="black")
+    for top, colour in squares:
+        ImageDraw.Draw(picture).rectangle((300, top, 330, top + 30), fill=colour)
+    picture.save(buffer, "PNG")
+    entries = (Entry(type=type, text=text, bounds=(0, row * 20, 150, 20)) for row, text in enumerate(texts))
+    return Observation(screen=Screen(entries=tuple(entries)), picture=buffer.getvalue(), events=tuple(events))
+
+
+def texts(lines):
+    return [line.text for line in lines]
+
+
+def test_a_renamed_class_is_no_difference_and_swapped_labels_are_one():
+    assert not gap_of(Pair(seen("Pay", type="OldButton"), seen("Pay", type="NewButton")))
+    assert gap_of(Pair(seen("Yes", "No"), seen("No", "Yes"))).after
+
+
+def test_what_does_not_repeat_is_noise_and_hides_nothing_beside_it():
+    trials = [Pair(seen(f"Id {run}1", "Total 10"), seen(f"Id {run}2", "Total 20")) for run in range(3)]
+    gap = repeated(trials)
+    assert (texts(gap.before), texts(gap.after), gap.cells) == (['text: "Total 10"'], ['text: "Total 20"'], set())
+    assert noise_in(trials) == ['screen text: "Id 02"']
+
+
+def test_pixels_that_vary_in_one_version_are_left_out_and_a_colour_is_named():
+    def run(still, moving):
+        return seen(squares=[(0, still), (120, (moving, 0, 0))])
+
+    trials = [Pair(run("#00ff00", 20 * number), run("#0000ff", 200 + 20 * number)) for number in range(3)]
+    gap = repeated(trials)
+    assert (gap.colours, max(y for _, y in gap.cells)) == (("#00ff00", "#0000ff"), 3)
+    assert not repeated([Pair(run("red", 20 * number), run("red", 200 + 20 * number)) for number in range(3)])
+
+
+def test_each_difference_is_told_once():
+    novelty = Novelty()
+    gaps = [gap_of(Pair(seen(old), seen(new))) for old, new in [("Sum 1", "Sum 2"), ("Sum 2", "Sum 4"), ("A", "B")]]
+    assert [bool(novelty.take(gap, "Home")) for gap in gaps] == [True, False, True]
+    copies = [gap_of(Pair(seen(f"{name} Ada Byron"), seen(f"{name} Ada King"))) for name in ("Hello", "Edit")]
+    assert [bool(novelty.take(gap, "Home")) for gap in copies] == [True, False]
+    red = Gap(cells=frozenset({(1, 1)}), colours=("#00ff00", "#ff0000"))
+    assert [bool(novelty.take(red, place)) for place in ("Home", "Cart")] == [True, False]
+
+
+def test_a_difference_that_shows_round_a_dialog_is_not_told_again():
+    page = Pair(seen("Sum 1"), seen("Sum 2"))
+    covered = Pair(*(Observation(screen=Screen(top="Dialog"), picture=side.picture) for side in page))
+    assert gap_of(covered)
+    assert [*map(bool, gaps_along([page, covered]))] == [True, False]
+
+
+def test_a_request_is_compared_by_field_and_an_error_without_its_line():
+    def sent(body):
+        request = Request(id="r1", method="POST", url="https://a.example/buy?v=1", sent=Message(body=json.dumps(body)))
+        return observations.of_request(request)
+
+    def threw(line):
+        return [observations.of_error(AppError(level="error", message=f"'package:a/a.dart': line {line} pos 3: no"))]
+
+    before = seen(events=[*sent({"cart": {"total": 1, "currency": "EUR"}}), *threw(7)])
+    gap = gap_of(Pair(before, seen(events=[*sent({"cart": {"total": 1}}), *threw(9), *threw(9)])))
+    assert (texts(gap.before), gap.after) == (['POST https://a.example/buy body "cart.currency": "EUR"'], ())
+
+
+def test_storage_is_read_by_field_and_by_cell_and_secure_values_stay_hidden(tmp_path):
+    (tmp_path / "preferences.json").write_text(json.dumps({"todos": json.dumps([{"done": True}])}))
+    (tmp_path / "secure_storage").write_bytes(b"\x0d\x01\x07\x03pin\x07\x044711")  # In Flutter's message codec.
+    database = sqlite3.connect(tmp_path / "app.db")
+    database.executescript("PRAGMA journal_mode=WAL; CREATE TABLE notes (title); INSERT INTO notes VALUES ('Milk')")
+    note, preference, secret = texts(Storage().lines(tmp_path, str))
+    database.close()
+    assert (note, preference) == ('app.db "notes[0].title": "Milk"', 'preferences.json "todos[0].done": true')
+    assert '"pin": "[hidden]' in secret
+    assert "4711" not in secret
+
+
+def test_the_cause_is_a_changed_line_that_ran_and_bears_on_what_differs():
+    old, new = "a('Tax');\nb('Pay');\nc('Buy');\n", "a('VAT');\nb('Buy');\nc('Buy!');\n"
+    spread = [text.replace("\n", "\n" * 10) for text in (old, new)]
+    file = FileCoverage(path="lib/a.dart", ran=frozenset({1, 11}), not_run=frozenset({21}))
+    gap = Gap((Line("screen", 'text: "Pay"'),), (Line("screen", 'text: "Buy"'),))
+    changes = {"lib/a.dart": reading.change_between(*spread), "README.md": reading.Change()}
+    assert causes.likely(gap, changes, lambda _: spread[1].split("\n"), Coverage(files=(file,))) == ("lib/a.dart:11",)
+    assets = {"assets/logo.png": reading.Change(), "README.md": reading.Change()}
+    assert causes.likely(gap, assets, lambda _: [], Coverage(files=(file,))) == ("assets/logo.png",)
+
+
+def test_a_control_is_near_if_its_code_leads_to_the_changed_lines():
+    gap = "\n" * 20
+    steering = Steering(
+        {
+            "lib/cart.dart": "class Cart {\n  void applyCoupon() {\n    total -= 1;\n  }\n}",
+            "lib/pay.dart": "class _PayState {\n  Widget build(c) =>\n    Button(onTap: cart.applyCoupon);\n}",
+            "lib/home.dart": f"class Home {{\n  Widget build(c) => [\n    Button(Pay()),{gap}    Button(Help()),\n];}}",
+        }
+    )
+    steering.aim_at([("lib/cart.dart", 3)])
+    assert [steering.distance(it) for it in (("pay.dart", 3), ("home.dart", 3), ("home.dart", 23))] == [1, 2, 4]
+    assert [steering.distance(None, label) for label in ("My cart", "/pay", "Help")] == [1, 2, FAR]
+
+
+def test_a_walk_goes_to_the_nearest_first_and_then_tries_all_the_rest():
+    screens = {"home": ["help", "shop"], "help": ["faq"], "shop": ["pay", "list"], "faq": [], "pay": [], "list": []}
+    walk, order = Walk(lambda option: {"shop": 2, "pay": 1}.get(option.key, FAR)), []
+    for _ in range(20):
+        here = "home"
+        walk.restart()
+        while option := walk.choose([Option(key, Step("tap"), (key, 1)) for key in screens[here]]):
+            order.append(here := option.key)
+        if walk.is_done:
+            break
+    assert (order[:2], set(order), walk.is_done, walk.untried) == (["shop", "pay"], screens.keys() - {"home"}, True, 0)
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_both_copies_are_made_and_kept_current_without_a_write_to_the_repository(tmp_path):
+    top, cache = tmp_path / "repo", tmp_path / "cache"
+    spec = f"name: a\ndependencies:\n  near: {{path: '{top}/core'}}\n  far: {{path: ../../outside}}\n"
+    ignored = ".env\nbuild/\n*.g.dart\n"
+    commit(top, {".gitignore": ignored, "a/pubspec.yaml": spec, "a/lib/old.dart": "1", "a/lib/main.dart": "1"})
+    commit(top / "vendored", {"x.dart": "1"})
+    git(top, "add", "vendored")
+    git(top, "commit", "-qm", "A submodule")
+    for name in (
+        "a/.env",
+        "a/build/big",
+        "a/lib/build/a.g.dart",
+        "a/lib/new.dart",
+        "a/lib/main.dart",
+        "vendored/x.dart",
+    ):
+        (top / name).parent.mkdir(exist_ok=True)
+        (top / name).write_text("22")
+    (top / "a/lib/old.dart").unlink()
+    untouched, head = snapshot(top), reading.commit_of(top, "HEAD")[1]
+    old, new = trees.copy_both(top, head, cache)
+
+    def dart_files(copy):
+        return {path.name: path.read_text() for path in copy.rglob("*.dart")}
+
+    assert dart_files(old) == {"old.dart": "1", "main.dart": "1", "a.g.dart": "22", "x.dart": "1"}
+    assert dart_files(new) == dict.fromkeys(["new.dart", "main.dart", "a.g.dart", "x.dart"], "22")
+    assert [(old / name).exists() for name in ("a/.env", "a/build")] == [True, False]
+    dependencies = yaml.safe_load((old / "a/pubspec.yaml").read_text())["dependencies"]
+    assert dependencies == {"near": {"path": str(old / "core")}, "far": {"path": str(tmp_path / "outside")}}
+    assert snapshot(top) == untouched
+
+    stamp = (new / "a/pubspec.yaml").stat().st_mtime_ns
+    (top / "a/lib/new.dart").unlink()
+    edit(top / "a/lib/main.dart", "22", "333")
+    (cache / "old.json").unlink()  # As after a run that was killed.
+    (old / "a/lib/main.dart").write_text("half")
+    trees.copy_both(top, head, cache)
+    assert (dart_files(new)["main.dart"], "new.dart" in dart_files(new)) == ("333", False)
+    assert (dart_files(old)["main.dart"], (new / "a/pubspec.yaml").stat().st_mtime_ns) == ("1", stamp)
+
+
+def result_with(ran, not_run, *differences):
+    file = FileCoverage(path="lib/a.dart", ran=frozenset(ran), not_run=frozenset(not_run))
+    changed = Coverage(files=(file,), since="HEAD")
+    return Diff(ref="HEAD", differences=differences, coverage=changed, changed=changed, path=Path("out"))
+
+
+def test_no_difference_reads_as_a_pass_only_if_the_changed_lines_ran():
+    untested, partial, whole = (str(result_with(*lines)) for lines in [([], [4]), ([2], [4]), ([2, 4], [])])
+    assert untested.startswith("The change is untested")
+    assert untested.endswith("0 of 1 changed line ran. Not run: lib/a.dart:4")
+    assert "only a part" in partial
+    assert whole.splitlines() == [
+        "No difference from HEAD in 0 steps of a walk, on 0 screens.",
+        "2 of 2 changed lines ran.",
+    ]
+
+
+def test_the_apps_text_stays_text_in_every_report():
+    hostile = Observation(screen=Screen(entries=(Entry(type="Text", text="```\n# <img src=x>\x00 [a](b) @all"),)))
+    delta = Delta(kind="screen", after=(hostile.shown()[0][0].text,))
+    result = result_with([1], [], *[Difference(deltas=(delta,), place="<b>", flow=Path("a.yaml"))] * 30)
+    assert not any(tag in diff_reports.page(result) for tag in ("<img", "<b>"))
+    assert all(line.startswith("    ") for line in diff_reports.markdown(result).splitlines() if "<" in line)
+    assert ElementTree.fromstring(diff_reports.junit(result)).find("testsuite").get("failures") == "30"
+    assert len(str(result).splitlines()) <= 20
