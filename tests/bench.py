@@ -16,12 +16,14 @@ import psutil
 
 import marionette_mcp as marionette
 from marionette_mcp import aio
+from marionette_mcp.phone.stubs import SEAL
 from tests.support import BIN, ROOT
 from tests.support.agent import Agent, eventually
 from tests.support.apps import RunningApp, Vm, copy_project, edit
 from tests.support.apps import marionette as shell
 from tests.support.backend import backend
 from tests.support.flows import write_flow
+from tests.support.random_tapper import tap_at_random
 from tests.support.repos import commit, till
 from tests.support.stage import GALLERY, Stage
 
@@ -145,15 +147,34 @@ def memory(stage, agent):
         print(f"{done * 1000:>7}{done * 10000:>11}{sizes[0] / 1e6:>9.0f} MB{sizes[1] / 1e6:>7.1f} MB", flush=True)
 
 
-def explore(stage, agent):
-    pages = {f"/{file.stem.removesuffix('_page').replace('_', '-')}" for file in ROOT.glob("example/lib/pages/*.dart")}
-    with marionette.launch(ROOT / "example", before=[{"stub_request": {"url": "*", "fail": "offline"}}]) as app:
-        found = app.explore()
-    reached = pages & {screen.name.split()[0] for screen in found.screens}
-    rate = found.actions / found.acting_seconds
-    print(f"explore: {found.actions} actions in {found.seconds:.0f} s, replays and restarts included; ", end="")
-    print(f"{rate:.1f} a second while it acts, at least 3 {'ok' if rate >= 3 else 'UNDER'}; ", end="")
-    print(f"{len(reached)} of {len(pages)} pages {'ok' if reached == pages else 'UNDER'}")
+def explore(stage, agent, project=ROOT / "example", target=None, seconds=45):
+    """Beside a random tapper. Both run sealed and offline, so any app is safe to measure."""
+    before = [{"stub_request": {"url": "*", "fail": "offline"}}, {"stub_request": SEAL}]
+    launch_app = functools.partial(aio.launch, project, target=target, model="pixel", before=before)
+
+    async def resident():
+        sizes, ours = [], psutil.Process()
+        for _ in range(3):
+            await asyncio.sleep(seconds / 3 - 1)
+            engines = [it for it in ours.children(recursive=True) if "flutter_tester" in it.name()]
+            app = max(engines, key=psutil.Process.create_time)
+            sizes.append(f"{ours.memory_info().rss / 1e6:.0f} and {app.memory_info().rss / 1e6:.0f}")
+        print(f"Resident MB of the server and the app, after each third: {'; '.join(sizes)}")
+
+    async def both():
+        async with launch_app() as app:
+            sampling = asyncio.create_task(resident())
+            found = await app.explore(seconds=seconds)
+            sampling.cancel()
+        async with launch_app() as app:
+            return found, await tap_at_random(app, seconds), (await app.coverage()).ran
+
+    found, taps, floor = asyncio.run(both())
+    rate, ratio = found.actions / found.acting_seconds, found.lines_run / floor
+    print(f"explore: {found.actions} actions on {len(found.screens)} screens in {found.seconds:.0f} s; ", end="")
+    print(f"{rate:.1f} a second while it acts, at least 5 {'ok' if rate >= 5 else 'UNDER'}")
+    print(f"Of {found.lines} lines it ran {found.lines_run}, and {taps} random taps ran {floor}: ", end="")
+    print(f"{ratio:.2f} times, at least 1.3 {'ok' if ratio >= 1.3 else 'UNDER'}")
 
 
 def downloads(stage, agent):
@@ -248,7 +269,12 @@ def main():
     parts = {part.__name__: part for part in (speed, launch, idle, phone, explore, coverage, diff, downloads, memory)}
     parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts, help="by default, all; memory takes about six minutes")
-    wanted = parser.parse_args().part
+    parser.add_argument("--project", type=Path, help="for explore: another app than the example")
+    parser.add_argument("--target", help="for explore: its entry point")
+    parser.add_argument("--seconds", type=float, help="for explore: how long each of the two runs is")
+    given = vars(parser.parse_args())
+    wanted = given.pop("part")
+    parts["explore"] = functools.partial(explore, **{name: value for name, value in given.items() if value})
     for name, part in parts.items():
         if wanted in (name, None):
             with Stage("lib/main.dart") as stage, Agent() as agent:

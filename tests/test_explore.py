@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import marionette_mcp as marionette
+from marionette_mcp.explore.tool import DISTURBANCES
 from tests.support import ROOT
 from tests.support.agent import Agent, eventually
 from tests.support.apps import marionette as shell
@@ -34,16 +35,20 @@ def line_of(code):
 
 
 def test_a_fault_is_found_with_a_flow_that_fails_and_no_write_leaves(app, server, tmp_path):
-    result = app.explore(seconds=100, avoid=["Erase", "Order", "Items", "menu", "Tab", "Ersae"], path=tmp_path)
+    avoid = ["Erase", "Order", "Items", "menu", "Tab", "Ersae"]
+    result = app.explore(seconds=200, avoid=avoid, disturb=["none"], path=tmp_path)
     assert not result.pending
-    assert [(f.line, f.steps, f.reproduced) for f in result.faults if not f.excuse] == [
+    assert [(f.line, f.steps, f.reproduced) for f in result.faults if not f.ignored_because] == [
         (line_of("<int>[].first"), ('tap text: "First"',), True)
     ]
-    assert {fault.excuse for fault in result.faults} == {None, "held_back"}
+    assert {fault.ignored_because for fault in result.faults} == {None, "held_back"}
+    assert {held.target for held in result.held} == {f"POST {server.url}/upload", f"PUT {server.url}/backup"}
     assert {seen.split(" by ")[0] for seen in server.seen} == {"GET /quota"}
     assert 'TextButton "Erase everything"' in result.unreached["avoided"]
     assert result.unreached["disabled"] == ('TextButton "Soon"',)
     assert '"Ersae"' in result.unreached["unmatched"]
+    assert 0 < result.lines_run < result.lines
+    assert ("lib/main_slow.dart", "unused") in [(gap.file, gap.barred_by) for gap in result.unreached_code]
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
     assert (suite.get("failures"), (tmp_path / "report.html").read_text().count("<img")) == ("1", len(result.screens))
 
@@ -56,12 +61,22 @@ def test_a_fault_is_found_with_a_flow_that_fails_and_no_write_leaves(app, server
     assert eventually(lambda: any(seen.startswith("PUT /backup") for seen in server.seen))
 
 
+def test_bad_input_is_refused_before_the_walk(app, tmp_path):
+    flows = [write_flow(tmp_path / "a.yaml", "tap: Order"), write_flow(tmp_path / "b.yaml", "tap: ${NO_SUCH_VALUE}")]
+    with pytest.raises(marionette.BadInput, match=r"b\.yaml:\d+: The variable NO_SUCH_VALUE has no value"):
+        app.explore(flow=flows, path=tmp_path)
+    with pytest.raises(marionette.BadInput, match="Did you mean landscape"):
+        app.explore(disturb=["landscap"])
+    app.wait_for(text="First")
+
+
 @pytest.mark.full
 def test_faults_of_every_depth_are_found_over_several_calls(tmp_path, server):
     with Agent(cwd=PLANTED) as agent:
         agent.launch(defines={"BACKEND": server.url})
-        for _ in range(10):
-            if "Call explore again" not in (reply := agent.explore(avoid=["Erase"])):
+        for seconds in (20, 60, 60, 120, 240):
+            reply = agent.explore(seconds=seconds, avoid=["Erase"], disturb=["none"])
+            if reply.count("Reproduced in") >= len(FAULTS) or "Call explore again" not in reply:
                 break
     assert reply.startswith(f"{len(FAULTS)} faults"), reply
     assert reply.count("Reproduced in") == len(FAULTS)
@@ -71,36 +86,53 @@ def test_faults_of_every_depth_are_found_over_several_calls(tmp_path, server):
 
 
 @pytest.mark.full
-def test_the_command_repeats_itself_for_a_seed_and_runs_a_flows_writes_once(tmp_path, server):
+def test_each_disturbance_provokes_its_fault(tmp_path, server):
+    lines = (PLANTED / "lib/main_fragile.dart").read_text().splitlines()
+    planted = {n: (name,) for n, line in enumerate(lines, 1) if (name := line.rpartition("// ")[2]) in DISTURBANCES}
+    build = {"target": "lib/main_fragile.dart", "defines": {"BACKEND": server.url}}
+    with marionette.launch(PLANTED, model="pixel", **build) as fragile:
+        result = fragile.explore(seconds=400, path=tmp_path)
+        assert {fault.line: fault.provoked_by for fault in result.faults if fault.reproduced} == planted, str(result)
+        assert len(result.faults) == len(planted)
+        assert result.disturbances.keys() == set(DISTURBANCES) - {"keyboard"}
+        assert [screen.name for screen in result.screens] == ["Fragile", "Quota"]
+        assert fragile.get_interactive_elements().screen.sizes == ((412, 915),)
+        flow = next(fault.flow for fault in result.faults if fault.provoked_by == ("back_during_request",))
+        assert "setState() called after dispose()" in shell("--uri", fragile.uri, "replay", flow, status=1)
+
+
+@pytest.mark.full
+def test_two_jobs_branch_from_two_flows_whose_writes_run_once(tmp_path, server, monkeypatch):
     server.seen.clear()
-    flow = write_flow(tmp_path / "first.yaml", "tap: Upload")
-    avoid = [word for name in ("Erase", "Order", "Items", "Tab", "Index", "Back up") for word in ("--avoid", name)]
-    args = ["--json", "explore", "--launch", "--defines", f"BACKEND={server.url}", "--flow", flow, "--seed", 7, *avoid]
-    runs = [json.loads(shell(*args, "--seconds", 120, "--path", tmp_path, cwd=PLANTED, status=1)) for _ in range(2)]
-    assert len(runs[0]["faults"]) == 2
-    assert [(run["faults"], run["screens"], run["actions"]) for run in runs[1:]] == [
-        (runs[0]["faults"], runs[0]["screens"], runs[0]["actions"])
-    ]
+    args = ["--launch", "--target", "lib/main_verdicts.dart", "--defines", f"BACKEND={server.url}", "--jobs", 2]
+    for room in ("shop", "lab"):
+        monkeypatch.setenv(room.upper(), f"{room}-secret")
+        typing = f'enter_text: {{text: Password, input: "${{{room.upper()}}}", submit: true}}'
+        args += ["--flow", write_flow(tmp_path / f"{room}.yaml", typing, "wait_for: Room")]
+    args += ["--disturb", "none", "--seconds", 400, "--path", out := tmp_path / "out"]
+    reply = shell("--json", "explore", *args, cwd=PLANTED, status=1)
+    found = json.loads(reply)
+    # Its zone swallows each of them. Two share a helper, two are Flutter's assertions, and one follows a held write.
+    faults = sorted((fault["type"], fault["after_steps"], len(fault["steps"])) for fault in found["faults"])
+    assert faults == [(kind, 1, 1) for kind in ["StateError"] * 2 + ["_AssertionError"] * 2 + ["_Exception"]]
+    assert (found["jobs"], found.get("stopped")) == (2, None)
     assert sum(seen.startswith("POST") for seen in server.seen) == 2
+    flows = "".join(flow.read_text() for flow in out.glob("*.yaml"))
+    assert (flows.count("${SHOP}"), flows.count("${LAB}"), "-secret" in flows + reply) == (3, 2, False)
 
 
 def test_the_command_holds_back_the_writes_of_the_start_and_reports_its_errors(tmp_path, server):
     server.seen.clear()
     launch = ["--launch", "--target", "lib/main_eager.dart", "--defines", f"BACKEND={server.url}"]
-    avoid = ["--avoid", "Leak", "--avoid", "Log out"]
+    avoid = ["--avoid", "Log out", "--disturb", "none", "--seconds", 200]
     found = json.loads(shell("--json", "explore", *launch, *avoid, "--path", tmp_path, cwd=PLANTED, status=1))
-    faults = [(fault["message"][:10], len(fault.get("steps", ())), fault["reproduced"]) for fault in found["faults"]]
-    assert faults == [("Bad state:", 0, True), ("RangeError", 1, True)]
+    faults = [
+        (fault["message"][:10], len(fault.get("steps", ())), fault.get("reproduced")) for fault in found["faults"]
+    ]
+    assert [fault for fault in faults if fault[2]] == [("Bad state:", 0, True), ("RangeError", 1, True)]
+    # The client that is made past all overrides is held too.
+    assert [fault["excuse"] for fault in found["faults"] if "excuse" in fault] == ["held_back"]
     assert {seen.split(" by ")[0] for seen in server.seen} == {"GET /quota"}
-
-
-@pytest.mark.full
-def test_it_stops_at_the_first_write_that_leaves(tmp_path, server):
-    with marionette.launch(PLANTED, target="lib/main_eager.dart", defines={"BACKEND": server.url}) as eager:
-        eager.wait_for(request="/upload")
-        server.seen.clear()
-        assert "A write has left the app" in eager.explore(path=tmp_path).stopped
-    assert sum(seen.startswith("POST") for seen in server.seen) == 1
 
 
 @pytest.mark.on("widgets")

@@ -262,6 +262,8 @@ class AppError(LogLine, frozen=True, kw_only=True):
     kind: str = "exception"
     # Set if it is, or wraps, an error of our making: `held`, `offline`, `timeout`, `unrecorded` or `plugin`.
     injected: str | None = None
+    # The line that threw it, if that is Flutter's own. `stack` has none of Flutter's frames.
+    thrown_at: str | None = None
 
     @property
     def of_image(self) -> bool:
@@ -346,3 +348,4 @@ class Stub(Fact, frozen=True, kw_only=True):
     recorded: bool = False
     strict: bool = False
     pass_through: bool = False
+    latency: int | None = None

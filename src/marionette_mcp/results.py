@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import structs
+from msgspec import field, structs
 
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.facts import (
@@ -427,14 +427,25 @@ class Fault(Fact, frozen=True, kw_only=True):
     message: str
     file: str | None = None
     line: int | None = None
+    # The exception's Dart type, and the app's own frames in its stack, the innermost first.
+    type: str | None = None
+    frames: tuple[str, ...] = ()
+    # The disturbances among its steps, such as `offline`, and `link` if those open a route by its link.
+    provoked_by: tuple[str, ...] = ()
     # The number of the screen that it began on, and the steps to it from the start.
     screen: int = 0
     steps: tuple[str, ...] = ()
+    # How many steps of a given flow come before those.
+    after_steps: int = 0
     # Set once a replay of those steps has shown it again. `reproduced` is None until that has been tried.
     flow: str | None = None
     reproduced: bool | None = None
-    # Why it may be no fault of the app's: `held_back`, `plugin`, `network`, `link` or `logged`.
-    excuse: str | None = None
+    # Why it is not counted: `held_back`, `plugin`, `network`, `link` or `logged`.
+    ignored_because: str | None = field(default=None, name="excuse")
+
+    @property
+    def awaits_replay(self) -> bool:
+        return self.reproduced is None and not self.ignored_because and self.kind != "exit"
 
 
 class SeenScreen(Fact, frozen=True, kw_only=True):
@@ -446,28 +457,59 @@ class SeenScreen(Fact, frozen=True, kw_only=True):
     leads_to: dict[int, str] = {}
 
 
+class UnreachedCode(Fact, frozen=True, kw_only=True):
+    """A stretch of the app's code that never ran, of which `lines` could have."""
+
+    file: str
+    first: int
+    last: int
+    lines: int
+    # What seemed to bar the way: a `control` in that state (`avoided`, `disabled`, `refused`, `lost`, `pending`), an
+    # error just before it (`fault`, `held_back`, `plugin`), or that no line of its file ran (`unused`).
+    barred_by: str | None = None
+    control: str | None = None
+
+
+class HeldOutput(Fact, frozen=True, kw_only=True):
+    """What the app tried to let out, and how often: a `request`, `message`, `socket`, `process` or `file`."""
+
+    kind: str
+    target: str
+    times: int
+
+
 class Exploration(Result, frozen=True, kw_only=True):
     """All that has been found so far, in earlier calls too."""
 
     faults: tuple[Fault, ...] = ()
     screens: tuple[SeenScreen, ...] = ()
     actions: int = 0
+    # How many apps took part in this call.
+    jobs: int = 1
     # The time spent on those, and that of this call with its replays and audits.
     acting_seconds: float = 0
     seconds: float = 0
     # How many actions are left for another call.
     pending: int = 0
-    # What was not tried, by why: `avoided`, `disabled`, `refused`, `lost`; and the names to avoid that are `unmatched`.
+    # What was not tried, by why: `avoided`, `disabled`, `refused`, `lost`, `alike`, `endless` and `over_limit`; and the
+    # names to avoid that are `unmatched`.
     unreached: dict[str, tuple[str, ...]] = {}
     # How many writes were held back, or None if they were allowed.
     held_back: int | None = None
+    held: tuple[HeldOutput, ...] = ()
+    # How often each disturbance was tried.
+    disturbances: dict[str, int] = {}
+    # Of the app's own lines: how many ran, of how many, and the largest parts that did not. Zero if that is not known.
+    lines_run: int = 0
+    lines: int = 0
+    unreached_code: tuple[UnreachedCode, ...] = ()
     # Why it could not go on.
     stopped: str | None = None
     path: Path
 
     @property
     def failed(self) -> bool:
-        return bool(self.stopped) or any(not fault.excuse for fault in self.faults)
+        return bool(self.stopped) or any(not fault.ignored_because for fault in self.faults)
 
 
 class Actions(Result, frozen=True, kw_only=True):

@@ -50,6 +50,8 @@ from marionette_mcp.tools.declaration import Tool, tool
 from marionette_mcp.vmservice.uris import address
 
 _Value = TypeVar("_Value")
+# Starts an app's build once more, with these steps in force before `main`, for as long as its context lasts.
+TwinLauncher = Callable[[list[Step]], contextlib.AbstractAsyncContextManager["App"]]
 
 
 class Closed(Struct, frozen=True):
@@ -75,6 +77,8 @@ class App(
     family = "Connecting"
     # What `connect` or `launch` found: the first screen, and the errors from before it.
     greeting: Connected
+    # Set for a headless app that this process has launched.
+    launch_twin: TwinLauncher | None = None
 
     def __init__(self, device: Device, settings: Settings, file: MemoryFile | None, peers: Peers) -> None:
         self._device, self._settings, self._file, self._peers = device, settings, file, peers

@@ -81,7 +81,7 @@ class Displays(Family):
         settings = {"text_scale": text_scale, "brightness": brightness, "locale": locale, "reset": reset}
         args = {name: value for name, value in (shape | settings).items() if value}
         report = await self._actor.begin()
-        before, notes = await self._lasting_display(), []
+        before, notes = await self.lasting_display(), []
         if before or models.is_phone_like(args):
             # A model lasts over restarts, and so does what is set along with it.
             if not self._phone.is_present:
@@ -103,14 +103,15 @@ class Displays(Family):
 
     async def model(self) -> str | None:
         """The name of the phone that it runs as."""
-        name: str | None = (await self._lasting_display()).get("model")
+        name: str | None = (await self.lasting_display()).get("model")
         return name
 
     async def has_default_model(self) -> bool:
         """Whether its model is one that nobody asked for."""
-        return models.IS_DEFAULT in await self._lasting_display()
+        return models.IS_DEFAULT in await self.lasting_display()
 
-    async def _lasting_display(self) -> Json:
+    async def lasting_display(self) -> Json:
+        """The arguments of `set_display` that last over a restart."""
         shown: Json = (await self._phone.hello()).display.get("args", {}) if self._phone.is_present else {}
         return shown
 
@@ -150,7 +151,7 @@ class Displays(Family):
         if any(map(models.is_phone_like, sweep.values())):
             await self._control.load("A model")
         await self._dispatcher.ready()
-        before = await self._lasting_display()
+        before = await self.lasting_display()
         shown = [models.merged(before, args) for args in sweep.values()]
         notes = await self._font_notes(shown or [before])
         if not sweep:

@@ -15,7 +15,7 @@ from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.facts import Note
 from marionette_mcp.phone import states
-from marionette_mcp.phone.changes import Afresh, Change, need_of_seam
+from marionette_mcp.phone.changes import Afresh, Change, RequestStub, need_of_seam
 from marionette_mcp.results import Effects
 from marionette_mcp.steps.step import Step, changes_of, default_model
 
@@ -84,6 +84,28 @@ class Restarting(Reloading):
             )
         return await self._restart()
 
+    async def save_stubs(self) -> str:
+        """Returns a name for the stubs and the clock that are in force, for `start_from`."""
+        name = os.urandom(4).hex()
+        await self._device.phone.change(Change(save=name))
+        return name
+
+    async def start_from(
+        self,
+        saved_stubs: str,
+        before: Sequence[Step],
+        answers: list[RequestStub],
+        *,
+        state: Path | None,
+        seed: int | None,
+    ) -> Effects:
+        """Restarts an app that we launched, even from a hang, with only these in force and storage as in `state`."""
+        self._memory.seed = self._memory.seed if seed is None else seed
+        back = [Change(restore=saved_stubs, used={"*": 0}, seed=self._memory.seed), Change(save=saved_stubs)]
+        changes = [*back, *changes_of(before), Change(requests=answers)]
+        await self._device.start_next_afresh(Afresh(changes, keeps_setup=True, state=await self._unpack(state)))
+        return await self._restart()
+
     @contextlib.asynccontextmanager
     async def stubbing_apart(self) -> AsyncIterator[None]:
         """Inside it `wait_for` counts only new requests. After it, the stubs and the clock are as they were."""
@@ -104,7 +126,9 @@ class Restarting(Reloading):
     async def _restart(self, notes: Sequence[Note] = ()) -> Effects:
         started = await self.hot_restart()
         errors = tuple(error for error in started.errors if not error.earlier)
-        return Effects(errors=errors, requests=started.requests, exits=started.exits, notes=tuple(notes))
+        return Effects(
+            errors=errors, requests=started.requests, calls=started.calls, exits=started.exits, notes=tuple(notes)
+        )
 
     async def _unpack(self, state: Path | None) -> str | None:
         """Returns the folder that the phone is to copy."""

@@ -41,6 +41,8 @@ def _request_rule(args: Json) -> None:
         raise BadInput("strict goes with har. To stay off the network without one, stub url=* with fail=offline.")
     if args.get("pass_through") and (other := args.keys() & {"status", "body", "file", "headers", "fail", "delay"}):
         raise BadInput(f"A request that passes through has no {min(other)} of ours.")
+    if "latency" in args and (other := args.keys() - {"url", "method", "latency", "times", "clear"}):
+        raise BadInput(f"latency only delays what would happen anyway, so it cannot go with {min(other)}.")
     if {"body", "file"} <= args.keys():
         raise BadInput("Pass either body or file.")
     if "fail" in args and (other := args.keys() & {"status", "body", "file", "headers"}):
@@ -88,6 +90,10 @@ class Stubbing(Family):
             Json | None, About("The response's headers, by name.", is_plain=True, parse=stubs.http_headers)
         ] = None,
         delay: Annotated[int | None, About("Time before the answer, in ms.", least=0, most=600_000)] = None,
+        latency: Annotated[
+            int | None,
+            About("Only delay requests, in ms or until cleared.", least=1, most=600_000),
+        ] = None,
         fail: Annotated[
             Literal["offline", "timeout"] | None, About("Fail instead. A timeout comes after delay, or after 10 s.")
         ] = None,
@@ -105,7 +111,7 @@ class Stubbing(Family):
         flags = {
             name: True for name, on in {"clear": clear, "strict": strict, "pass_through": pass_through}.items() if on
         }
-        args = _given(url=url, method=method, request_body=request_body, **answer, **paths, **flags)
+        args = _given(url=url, method=method, request_body=request_body, latency=latency, **answer, **paths, **flags)
         change = stubs.of_request(args)
         if stubs.is_seal(args):
             await self._control.require_seam("Holding all writes back")
@@ -114,7 +120,8 @@ class Stubbing(Family):
         if not hello.seam and ((strict and har) or (fail and url and url.strip() == "*")):
             notes.append(Note(kind="unsealed"))
         is_message = bool(change.requests) and not har and (url or "").lower().startswith("ws")
-        report = await self._actor.begin() if is_message else None
+        # Either of these reaches the app at once.
+        report = await self._actor.begin() if is_message or (clear and hello.has_delayed_requests) else None
         stubbed = await self._change_stubs(change, hello, repeat=paths, notes=tuple(notes))
         return (await report()).as_kind(Stubbed, stubs=stubbed.stubs, cleared=stubbed.cleared) if report else stubbed
 
@@ -155,9 +162,10 @@ class Stubbing(Family):
             raise MarionetteError("Not sent: the app has no listener on that channel.", "absent")
         return (await report()).as_kind(Stubbed, stubs=sent.stubs, cleared=sent.cleared, heard=sent.heard)
 
-    async def answer_with(self, recorded: list[RequestStub]) -> None:
-        """Puts stubs in force that were made from real responses."""
-        await self._control.change(Change(requests=recorded), await self._control.load("stub_request"))
+    async def remove_stubs(self, added: list[RequestStub]) -> None:
+        hello = await self._control.load("stub_request")
+        for stub in added:
+            await self._control.change(Change(clear_requests={"id": stub.id}), hello)
 
     async def _change_stubs(self, change: Change, hello: Hello, **more: Any) -> Stubbed:
         changed = await self._control.change(change, hello)

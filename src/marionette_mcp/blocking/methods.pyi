@@ -272,6 +272,7 @@ class App(Blocking):
         file: str | Path | None = None,
         headers: dict[str, Any] | None = None,
         delay: int | None = None,
+        latency: int | None = None,
         fail: Literal["offline", "timeout"] | None = None,
         times: int | None = None,
         har: str | Path | None = None,
@@ -352,10 +353,12 @@ class App(Blocking):
         seed: int = 0,
         avoid: list[str] | None = None,
         allow_writes: bool = False,
-        flow: str | Path | None = None,
+        flow: list[str] | str | Path | None = None,
+        disturb: list[str] | None = None,
+        jobs: int = 1,
         path: str | Path | None = None,
     ) -> results.Exploration:
-        """Walk the app by itself, restarting it, and report what breaks, each with a flow."""
+        """Walk, disturb and restart the app."""
     def hot_reload(self) -> results.Reloaded:
         """Apply code changes, keeping the app's state."""
     def hot_restart(self, *, restore: bool = False) -> results.Restarted:

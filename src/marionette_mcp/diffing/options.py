@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from marionette_mcp.diffing.walk import Option
 from marionette_mcp.explore import values
-from marionette_mcp.protocol.messages import Survey, Thing
+from marionette_mcp.protocol.messages import Control, Survey
 from marionette_mcp.steps.step import Step
 
 # Of the controls that one place in the code makes, so many are tried on a screen. Those of a menu all differ.
@@ -16,11 +16,11 @@ _UNDOES = re.compile(
 )
 
 
-def _usable(survey: Survey) -> list[Thing]:
-    return [it for it in survey.things if not (it.avoided or {"disabled", "blocked"}.intersection(it.entry.states))]
+def _usable(survey: Survey) -> list[Control]:
+    return [it for it in survey.controls if not (it.avoided or {"disabled", "blocked"}.intersection(it.entry.states))]
 
 
-def _source(control: Thing) -> tuple[str, int] | None:
+def _source(control: Control) -> tuple[str, int] | None:
     found = re.match(r"([^:<]+)[^:]*:(\d+):", control.code)
     return (found[1], int(found[2])) if found else None
 
@@ -30,7 +30,7 @@ def files_on(survey: Survey) -> set[str]:
     return {re.split("[:<]", code)[0] for code in survey.shape}
 
 
-def _typing(field: Thing, number: int) -> Step:
+def _typing(field: Control, number: int) -> Step:
     """Fields that would get the same text get different ones, so that it shows if the app mixes them up."""
     text = values.suitable(field)
     return Step("enter_text", {"ref": field.entry.ref, "input": f"{text} {number}" if " " in text else text})
@@ -63,7 +63,7 @@ def options_in(survey: Survey) -> list[Option]:
     return options
 
 
-def _gestures(control: Thing) -> Iterator[tuple[Step, float, int]]:
+def _gestures(control: Control) -> Iterator[tuple[Step, float, int]]:
     """Each with its cost, and how often it is worth making."""
     entry, aim = control.entry, {"ref": control.entry.ref}
     if entry.more:

@@ -93,7 +93,7 @@ class Search:
         option = walk.choose(options.options_in(survey))
         if option is None:
             return False
-        boxes = {thing.entry.ref: thing.entry.bounds for thing in survey.things}
+        boxes = {it.entry.ref: it.entry.bounds for it in survey.controls}
         for step in (*(options.fillings(survey) if option.submits else ()), option.step):
             if taken := await self._twins.lead(step, boxes.get(step.args.get("ref", "")), trail.pairs[-1]):
                 trail.steps.append(taken)

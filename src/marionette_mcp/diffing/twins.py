@@ -77,7 +77,7 @@ class Twins:
         """An app may begin with a splash screen."""
         until = time.monotonic() + SPLASH
         with swallowing(MarionetteError):
-            while not (await self.after.app.survey()).things and time.monotonic() < until:
+            while not (await self.after.app.survey()).controls and time.monotonic() < until:
                 await asyncio.sleep(0.2)
 
     async def do(self, step: Step) -> bool:

@@ -48,7 +48,7 @@ class Event:
     def in_journal(cls, journal: str, entry: Json) -> "Event":
         event = cls(entry.get("time", 0), "info", entry.get("text", ""), "collector")
         if entry["kind"] == "error":
-            facts = {name: entry.get(name) for name in ("type", "library", "injected")}
+            facts = {name: entry.get(name) for name in ("type", "library", "injected", "thrown_at")}
             facts["kind"] = "overflow" if entry.get("overflow") else "exception"
             event = cls(
                 event.time, "error", event.text, "hook", entry.get("stack", ""), entry.get("widget"), facts=facts

@@ -1,204 +1,241 @@
 """What is known of the app so far: its screens, what can be done on each, and where that leads. It can be stored."""
 
 import collections
-import random
-import re
-from collections.abc import Iterator
+import heapq
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from marionette_mcp.explore import values
-from marionette_mcp.facts import Finding
-from marionette_mcp.protocol.messages import Survey, Thing
-from marionette_mcp.render.screens import brief, on_top
-from marionette_mcp.text import Json
+from marionette_mcp.explore import moves, screens
+from marionette_mcp.explore.moves import BACK, LINK, UNLOCK, Move, Rank, State
+from marionette_mcp.explore.screens import KnownScreen
+from marionette_mcp.explore.subject import Start
+from marionette_mcp.explore.trail import Action, Trail
+from marionette_mcp.protocol.messages import Control, Survey
+from marionette_mcp.render.screens import brief
 
-MOST_SCREENS = 200
-# Of the rows that one piece of code makes: how many are tried for each screen that they lead to, and at most.
-ALIKE, MOST_ROWS = 2, 25
-LEAVES = re.compile(r"^(back|close|cancel|dismiss|no|clear|reset)\b|(log|sign) ?(out|off)|delete|remove", re.IGNORECASE)
-BACK = "back"
-
-
-class Move(Struct):
-    """Something to do on a screen. Its `kind` is a gesture's tool, `type`, `scroll`, `link` or `back`."""
-
-    screen: int
-    kind: str
-    code: str = ""
-    # What tells its control from others of that code, and how a reply calls it.
-    name: str = ""
-    label: str = ""
-    # The text to type, the direction to scroll in, or the link.
-    detail: str | None = None
-    # Lower ones come first.
-    rank: int = 0
-    # The move on the same screen that brought its control out, and the run and the step at which it was first seen.
-    revealed_by: str | None = None
-    seen_at: tuple[int, int] = (0, 0)
-    # `pending`, `done`, `alike`, `avoided`, `disabled`, `refused` or `lost`.
-    state: str = "pending"
-    times: int = 0
-    misses: int = 0
-    leads_to: int | None = None
-
-    @property
-    def key(self) -> str:
-        return f"{self.screen}|{self.kind}|{self.code}|{self.name}|{self.detail}"
-
-    @property
-    def family(self) -> str:
-        return f"{self.screen}|{self.kind}|{self.code}|{self.detail}"
+MAX_SCREENS, MAX_MOVES = 200, 20_000
+# Controls that one piece of code makes are rows of data if there are more than this, whatever their names.
+MAX_BUTTONS = 24
+# After so many rows in a row have done nothing new, the rest are put off; and after so many, they are left out.
+PUT_OFF_AFTER, LEAVE_OUT_AFTER, LEAVE_OUT_STOCK_AFTER = 2, 60, 3
+# A move that has gone astray so often is no longer a way to anywhere.
+MAX_MISSES = 2
+# A restart takes about as long as this many steps.
+RESTART_COST = 10
 
 
-class Place(Struct):
-    """A screen. Two are the same if the same code makes what is on them, whatever their data."""
+class Way(NamedTuple):
+    """To a screen: the start to restart to, if any, and the moves from there, each with the screen it should reach."""
 
-    name: str
-    route: str
-    first_shape: frozenset[str]
-    shape: frozenset[str]
-    findings: tuple[Finding, ...] = ()
-    picture: str | None = None
+    cost: int
+    start: Start | None
+    moves: tuple[tuple[Move, int], ...]
 
 
-class Step(Struct):
-    """A flow's step, and the screen that it was taken on."""
+class Family(Struct):
+    """What has come of the moves of one family: the screens, and how many of the latest did nothing new."""
 
-    tool: str
-    args: Json
-    screen: int
-    hides_keyboard: bool = False
-
-
-def name_of(thing: Thing) -> str:
-    """Numbers tell rows apart. Anywhere else they only count something."""
-    entry = thing.entry
-    if thing.keyboard is not None or entry.more:
-        return entry.key or (entry.text or "" if thing.is_row else "")
-    name = " ".join(filter(None, [entry.text or entry.key or entry.icon, entry.beside if thing.is_row else None]))
-    return name if thing.is_row else re.sub(r"\d+", "0", name)
-
-
-def _kinds(thing: Thing) -> Iterator[tuple[str, str | None, int]]:
-    """What can be done with it, each with its detail and its rank."""
-    entry = thing.entry
-    if entry.more:
-        yield from (("scroll", way, 1) for way in entry.more if way in ("down", "right") or len(entry.more) == 1)
-    elif thing.keyboard is not None:
-        yield "type", values.suitable(thing), 1 if values.narrows(thing) else 2
-        yield from (("type", text, 4) for text in values.AWKWARD)
-    elif thing.slides:
-        yield from (("swipe", way, 2) for way in ("left", "right"))
-    else:
-        yield from [("tap", None, 2 if LEAVES.search(entry.text or "") else 0)] * thing.taps
-        yield from ((kind, None, 2) for kind in entry.takes if kind in ("long_press", "double_tap", "secondary_tap"))
-        yield from [("swipe", "left", 2)] * ("drag" in entry.takes)
+    outcomes: set[int] = set()
+    barren: int = 0
 
 
 class Chart(Struct):
-    seed: int = 0
-    places: list[Place] = []
+    screens: list[KnownScreen] = []
     moves: dict[str, Move] = {}
-    # The steps from each start of the app on.
-    runs: list[list[Step]] = []
+    families: dict[str, Family] = {}
+    # Each start with the screen that it shows, and what was done after each restart.
+    starts: list[tuple[Start, int]] = []
+    trails: list[Trail] = []
+    # The names to avoid that some control has had, and the screens that have more than the chart can hold.
     matched: set[str] = set()
+    over_limit: set[int] = set()
 
     def locate(self, survey: Survey, *, stays_on: int | None = None) -> int:
         """The number of the screen, which is added if it is new. Scrolling and typing lead to no new one."""
-        route = f"{re.sub(r'[0-9]+', '0', survey.pattern or '')} {survey.screen.top}"
-
-        def likeness(place: Place) -> float:
-            if place.route != route or not (survey.shape and place.shape):
-                return float(place.route == route and survey.shape == place.shape)
-            known = len(survey.shape & place.shape) / len(survey.shape)
-            kept = len(survey.shape & place.first_shape) / max(1, len(place.first_shape))
-            # One that has only lost or only gained something is the same.
-            return (known + kept) / 2 + (1 in (known, kept))
-
-        best = max(range(len(self.places)), key=lambda number: likeness(self.places[number]), default=None)
-        if stays_on is not None and self.places[stays_on].route == route and likeness(self.places[stays_on]):
+        likenesses = [screen.likeness(survey) for screen in self.screens]
+        best = max(range(len(likenesses)), key=likenesses.__getitem__, default=None)
+        if stays_on is not None and likenesses[stays_on]:
             best = stays_on
-        elif best is None or (likeness(self.places[best]) < 0.75 and len(self.places) < MOST_SCREENS):
-            self.places.append(Place(self._name_for(survey), route, survey.shape, survey.shape))
-            return len(self.places) - 1
-        self.places[best].shape |= survey.shape
+        elif best is None or (likenesses[best] < screens.SAME and len(self.screens) < MAX_SCREENS):
+            self.screens.append(KnownScreen.of(survey, self.screens))
+            return len(self.screens) - 1
+        elif likenesses[best] < screens.SAME:
+            self.over_limit.add(best)
+        self.screens[best].shape |= survey.shape
         return best
 
-    def _name_for(self, survey: Survey) -> str:
-        screen = survey.screen
-        chosen = [thing.entry.text for thing in survey.things if "selected" in thing.entry.states and thing.entry.text]
-        name = " · ".join([screen.route or "Screen", *([on_top(screen.top)] if screen.top else chosen[-1:])])
-        twins = sum(place.name.partition(" #")[0] == name for place in self.places)
-        return f"{name} #{twins + 1}" if twins else name
+    def add(self, move: Move) -> Move:
+        """Returns the move as the chart has it."""
+        if move.key not in self.moves and len(self.moves) >= MAX_MOVES and move.kind != BACK:
+            self.over_limit.add(move.screen)
+            return move
+        return self.moves.setdefault(move.key, move)
 
-    def learn(self, screen: int, survey: Survey, last: Move | None) -> None:
-        """Notes what can be done on the screen as it is now."""
+    def screens_with(self, action: Action) -> list[int]:
+        """Its own, and the other tabs or states of that page which have the same control to tap."""
+        if not (action.control and action.uses("tap")):
+            return [action.screen]
+        route = self.screens[action.screen].route
+        return [
+            number
+            for number, screen in enumerate(self.screens)
+            if number == action.screen
+            or (screen.route == route and Move(number, "tap", *action.control).key in self.moves)
+        ]
+
+    def locked_on(self, screen: int) -> list[Move]:
+        return [move for move in self.moves.values() if move.screen == screen and move.state == State.DISABLED]
+
+    def back_from(self, screen: int) -> Move:
+        return self.moves[Move(screen, BACK).key]
+
+    def learn(self, screen: int, survey: Survey, last: Move | None, seen_at: tuple[int, int]) -> bool:
+        """Notes what can be done on the screen as it is now. Returns whether code of a new place has made a control."""
         revealer = last.key if last and last.screen == screen and last.kind != BACK else None
-        rows = collections.Counter(thing.code for thing in survey.things)
-        lasts = {thing.code: thing for thing in survey.things}
-        seen = collections.Counter[str]()
-        for thing in survey.things:
-            self.matched.update(thing.avoided)
-            seen[thing.code] += 1
-            is_off = {"disabled", "blocked"}.intersection(thing.entry.states)
-            state = "avoided" if thing.avoided else "disabled" if is_off else "pending"
-            label = brief(thing.entry).partition(" ")[2]
-            for kind, detail, rank in _kinds(thing):
-                move = Move(screen, kind, thing.code, name_of(thing), label, detail, rank, revealer, state=state)
+        named = moves.named_controls(survey)
+        rows = _rows_among(named)
+        has_fields = any(control.keyboard is not None and not control.is_stock for control in survey.controls)
+        is_news = False
+        for (code, name), control in named.items():
+            self.matched.update(control.avoided)
+            kinds = list(moves.kinds_for(control))
+            if has_fields and moves.submits(control) and not control.is_row:
+                kinds.append(("tap", moves.UNFILLED, Rank.VARIATION))
+            for kind, detail, rank in kinds:
+                move = Move(screen, kind, code, name, detail=detail, rank=rank, revealed_by=revealer, seen_at=seen_at)
                 known = self.moves.get(move.key)
-                ahead = {"up": "down", "left": "right"}.get(detail or "") if kind == "scroll" else None
-                if ahead and structs.replace(move, detail=ahead).key in self.moves:
-                    continue  # That is the way that we came.
-                if known is None or (known.state == "disabled" and state == "pending"):
-                    # The rows of a list come after all that is different.
-                    move.rank = max(rank, 3) if seen[thing.code] > 1 and rows[thing.code] > 8 else rank
-                    move.seen_at = len(self.runs) - 1, len(self.runs[-1])
-                    self.moves[move.key] = known = move
-                is_end = last and last.kind == "scroll" and not any(last.detail in t.entry.more for t in survey.things)
-                if is_end and thing is lasts[thing.code] and kind == "tap" and known.state in ("pending", "alike"):
-                    known.state, known.rank = "pending", -1  # The last row is apt to differ.
+                if known and not (known.state == State.DISABLED and control.is_usable):
+                    continue
+                if self._is_way_back(move):
+                    continue
+                move.label, move.source = brief(control.entry).partition(" ")[2], control.source and str(control.source)
+                # A control that is alone of its code, and has had another name, shows data as a row does.
+                move.is_row = (code, name) in rows or (
+                    not control.is_row and not known and move.family in self.families
+                )
+                move.is_stock = control.is_stock
+                if control.is_stock and not move.is_row:
+                    # In Flutter's own dialogs, only a choice and the buttons that close them run any of the app's code.
+                    move.rank = max(rank, Rank.SOON if control.entry.type == "TextButton" else Rank.REPEAT)
+                if not control.is_usable:
+                    move.state = State.AVOIDED if control.avoided else State.DISABLED
+                is_news = is_news or move.family not in self.families
+                self.families.setdefault(move.family, Family())
+                self.moves.pop(move.key, None)
+                self.add(move)
+                if move.state == State.DISABLED and kind == "tap" and not move.is_row:
+                    self.add(Move(screen, UNLOCK, rank=Rank.VARIATION, label="the form", seen_at=seen_at))
+        if last and last.kind in ("scroll", "leap") and not any(last.detail in it.entry.more for it in named.values()):
+            self._bring_last_rows_forward(screen, list(named))
+        if survey.left_out:
+            self.over_limit.add(screen)
         for link in survey.links:
-            move = Move(0, "link", label=f"the link {link}", detail=link, rank=3)
-            self.moves.setdefault(move.key, move)
-        if (reached := self.moves.get(Move(0, "link", detail=survey.screen.route).key)) and reached.state == "pending":
-            reached.state = "alike"
-        self.moves.setdefault(Move(screen, BACK).key, Move(screen, BACK, label="back", rank=2))
+            self.add(Move(0, LINK, label=f"the link {link}", detail=link, rank=Rank.VARIATION))
+        if reached := self.moves.get(Move(0, LINK, detail=survey.screen.route).key):
+            reached.state = State.DONE
+        self.add(Move(screen, BACK, label="back", rank=Rank.GESTURE, seen_at=seen_at))
+        return is_news
 
-    def pending(self) -> list[Move]:
-        """In the order in which they are due, which the seed alone decides among equals."""
-        tried = collections.defaultdict[str, list[int | None]](list)
-        elsewhere = set()
-        for move in self.moves.values():
-            if move.state == "done":
-                tried[move.family].append(move.leads_to)
-                elsewhere.add((move.kind, move.code, move.name, move.detail))
-        sizes = collections.Counter(move.family for move in self.moves.values())
+    def _is_way_back(self, move: Move) -> bool:
+        ahead = {"up": "down", "left": "right"}.get(move.detail or "") if move.kind in ("scroll", "leap") else None
+        return ahead is not None and structs.replace(move, detail=ahead).key in self.moves
+
+    def _bring_last_rows_forward(self, screen: int, named: list[tuple[str, str]]) -> None:
+        """A list's last row is apt to differ, so it is not taken for one like the others."""
+        for code, name in dict(named).items():
+            move = self.moves.get(Move(screen, "tap", code, name).key)
+            if move and move.is_row and not move.is_stock and move.state in (State.PENDING, State.ALIKE):
+                move.state, move.is_row, move.rank = State.PENDING, False, Rank.LAST_ROW
+
+    def branch(self, start: int, screen: int, named: dict[tuple[str, str], Control], trail: int) -> None:
+        """A flow has come to a screen that was seen before. Its buttons may do otherwise in this state."""
+        firsts: dict[str, Move] = {}
+        for (code, name), control in named.items():
+            move = self.moves.get(Move(screen, "tap", code, name).key)
+            if move and control.is_usable and move.seen_at[0] != trail:
+                firsts.setdefault(move.family if move.is_row else move.key, move)
+        for move in firsts.values():
+            self.add(variant_of(move, start=start, rank=Rank.AWKWARD, seen_at=(trail, 0)))
+
+    def note_outcome(self, move: Move, *, is_news: bool) -> Family:
+        family = self.families.setdefault(move.family, Family())
+        is_news = is_news or move.leads_to not in family.outcomes
+        family.barren = 0 if is_news else family.barren + 1
+        if move.leads_to is not None:
+            family.outcomes.add(move.leads_to)
+        return family
+
+    def due(self) -> list[tuple[Move, Rank]]:
+        """The moves that are left, each with its rank in the light of what its like have done."""
+        done = {(it.kind, it.code, it.name, it.detail) for it in self.moves.values() if it.times and it.code}
         due = []
-        for move in (move for move in self.moves.values() if move.state == "pending"):
-            outcomes = tried[move.family]
-            are_alike = sizes[move.family] > 8 and len(outcomes) >= max(1, len(set(outcomes))) * ALIKE
-            if move.rank >= 0 and (are_alike or len(outcomes) >= MOST_ROWS):
-                move.state = "alike"
-                continue
-            is_repeat = move.kind != BACK and (move.kind, move.code, move.name, move.detail) in elsewhere
-            due.append((max(move.rank, 5 * is_repeat), random.Random(f"{self.seed} {move.key}").random(), move))
-        for rank, _, move in due:
-            move.rank = rank if move.rank >= 0 else move.rank
-        return [move for *_, move in sorted(due, key=lambda item: (item[2].rank, item[1]))]
-
-    def ways_from(self, start: int) -> dict[int, tuple[Move, ...]]:
-        """The shortest known way to each screen, the nearest first."""
-        edges = collections.defaultdict[int, list[Move]](list)
         for move in self.moves.values():
-            if move.leads_to not in (None, move.screen) and move.misses < 2:
-                edges[start if move.kind == "link" else move.screen].append(move)
-        ways: dict[int, tuple[Move, ...]] = {start: ()}
-        waiting = collections.deque([start])
-        while waiting:
-            here = waiting.popleft()
-            for move in sorted(edges[here], key=lambda move: move.kind == "link"):
-                if move.leads_to is not None and move.leads_to not in ways:
-                    ways[move.leads_to] = (*ways[here], move)
-                    waiting.append(move.leads_to)
+            if not move.is_due:
+                continue
+            rank = move.rank
+            barren = family.barren if (family := self.families.get(move.family)) else 0
+            if move.is_row and not move.times:
+                if barren >= (LEAVE_OUT_STOCK_AFTER if move.is_stock else LEAVE_OUT_AFTER):
+                    move.state = State.ALIKE
+                    continue
+                if barren >= PUT_OFF_AFTER:
+                    rank = Rank.ALIKE
+            elif barren >= PUT_OFF_AFTER and not move.times and rank != Rank.LAST_ROW:
+                rank = max(rank, Rank.GESTURE)
+            is_plain = not (move.times or move.disturbance) and move.start is None
+            if is_plain and (move.kind, move.code, move.name, move.detail) in done:
+                rank = max(rank, Rank.REPEAT)  # The same control was used on another screen.
+            due.append((move, rank))
+        return due
+
+    def ways(self, stack: list[int], starts: Iterable[tuple[Start, int]]) -> dict[int, Way]:
+        """The cheapest known way to each screen: from one of `starts`, or from the last of the open screens."""
+        edges = collections.defaultdict[int, list[Move]](list)
+        links: list[Move] = []
+        for move in self.moves.values():
+            if move.leads_to is not None and move.misses < MAX_MISSES and move.start is None:
+                (links if move.kind == LINK else edges[move.screen]).append(move)
+        order = itertools.count()
+        found: list[tuple[int, int, int, Start | None, tuple[tuple[Move, int], ...]]] = [
+            (RESTART_COST + start.depth, next(order), screen, start, ()) for start, screen in starts
+        ]
+        backs: tuple[tuple[Move, int], ...] = ()
+        for screen, below in itertools.zip_longest(stack[::-1], stack[-2::-1]):
+            found.append((len(backs), next(order), screen, None, backs))
+            if below is None or self.back_from(screen).misses >= MAX_MISSES:
+                break
+            backs = (*backs, (self.back_from(screen), below))
+        heapq.heapify(found)
+        ways: dict[int, Way] = {}
+        while found:
+            cost, _, screen, start, path = heapq.heappop(found)
+            if screen in ways:
+                continue
+            # A link is a way from anywhere, but a dear one: a person would tap.
+            for move in [*edges[screen], *([] if ways else links)]:
+                assert move.leads_to is not None
+                if move.kind == BACK and screen in stack[1:]:
+                    continue  # The open screens tell where it leads now.
+                price = RESTART_COST if move.kind == LINK or move.disturbance else 1
+                heapq.heappush(found, (cost + price, next(order), move.leads_to, start, (*path, (move, move.leads_to))))
+            ways[screen] = Way(cost, start, path)
         return ways
+
+
+def variant_of(move: Move, **changes: object) -> Move:
+    """The same move under other circumstances, as yet untried."""
+    return structs.replace(move, state=State.PENDING, times=0, attempts=0, misses=0, leads_to=None, **changes)
+
+
+def _rows_among(named: dict[tuple[str, str], Control]) -> set[tuple[str, str]]:
+    """Those that show data. The different buttons that one helper function makes are not among them."""
+    sizes = collections.Counter(code for code, _ in named)
+    stems = collections.Counter((code, moves.without_numbers(name)) for code, name in named)
+    return {
+        (code, name)
+        for (code, name), control in named.items()
+        if control.is_lazy or sizes[code] > MAX_BUTTONS or stems[code, moves.without_numbers(name)] > 2
+    }

@@ -1,115 +1,252 @@
-"""Decides what to do next: the nearest of the moves that are due, and a replay for each new fault."""
+"""Decides what each app does next: a given flow, the replay of a new fault, or the most promising move that is near."""
 
+import asyncio
+import collections
 import contextlib
 import re
-import time
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from msgspec import structs
 
 from marionette_mcp import caller
+from marionette_mcp.errors import MarionetteError
 from marionette_mcp.explore import reproducing
-from marionette_mcp.explore.chart import BACK, Move
-from marionette_mcp.explore.subject import Subject
-from marionette_mcp.explore.walker import MOST_SCROLLS, Broken, Found, Progress, Walker
-from marionette_mcp.results import Effects
+from marionette_mcp.explore.chart import RESTART_COST, Way
+from marionette_mcp.explore.moves import BACK, LINK, START, Move, Rank, State
+from marionette_mcp.explore.progress import Found, Progress
+from marionette_mcp.explore.steering import Steering
+from marionette_mcp.explore.subject import Start, Subject
+from marionette_mcp.explore.trail import Trail
+from marionette_mcp.explore.walker import MAX_SCROLLS, Hung, Walker
 
-# After so many steps the app is restarted, which keeps the way to a fault short.
-LONGEST_RUN = 120
-MOST_MISSES = 3
+# After so many actions the app is restarted, which keeps the way to a fault short.
+LONGEST_TRAIL = 150
+# A move is worth a way of this many steps more than one of the next rank.
+STEPS_PER_RANK = 2
+# While other moves are left: the least share of the steps for disturbances.
+DISTURBING_SHARE = 0.25
+# For how many replays of each fault time is kept back at the end.
+REPLAYS_PER_FAULT = 2.5
+MAX_ATTEMPTS, MAX_RETRACED, MAX_HANGS_AT_START = 2, 15, 2
+
+
+@dataclass
+class Team:
+    """What the explorers of one call share. There is one for each app, and they take their moves from one chart."""
+
+    progress: Progress
+    until: float
+    seed: int = 0
+    disturbances: frozenset[str] = frozenset()
+    actions_per_measure: int = 20
+    # The keys of the moves, and the identities of the faults, that an explorer is busy with or has put off.
+    claimed: set[str] = field(default_factory=set)
+    working: int = 0
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Explorer:
-    def __init__(self, subject: Subject, progress: Progress, until: float) -> None:
-        self._subject, self._progress, self._chart, self._until = subject, progress, progress.chart, until
-        self._walker = Walker(subject, progress)
-        self._needs_restart = False
+    def __init__(self, subject: Subject, team: Team) -> None:
+        self._subject, self._team = subject, team
+        self._progress, self._chart = team.progress, team.progress.chart
+        self._walker = Walker(subject, team.progress, team.disturbances)
+        self._steering = Steering(subject, team.progress, team.actions_per_measure)
+        self._reproducer = reproducing.Reproducer(subject, team.progress, team.until)
+        self._began = subject.now()
+        # How many steps have gone into disturbances, and into all moves.
+        self._disturbing_steps = self._steps = 0
+        self._has_lingered = False
 
-    async def run(self, started: Effects) -> None:
-        """Until nothing is left to do, or the time is up. Raises `Broken` if the app has exited."""
-        told, is_first = time.monotonic(), True
-        with contextlib.suppress(TimeoutError):
-            while is_first or time.monotonic() < self._until:
-                try:
-                    if is_first:
-                        is_first = False
-                        await self._walker.begin(started)
-                    elif found := next(filter(_is_unproved, self._progress.found.values()), None):
-                        await self._prove(found)
-                    elif not await self._advance():
-                        return
-                except Broken as broken:
-                    if broken.args[0] == "exit":
-                        raise
-                    self._needs_restart = True
-                if time.monotonic() - told > 5:
-                    told = time.monotonic()
-                    await caller.progress(f"{self._progress.actions} actions, {len(self._chart.places)} screens")
+    async def run(self) -> None:
+        """Until nothing is left to do, or the time is up. Raises `Ended` if the app has exited."""
+        team, now = self._team, self._subject.now
+        told, hangs, is_first = now(), 0, True
+        while is_first or now() < team.until:
+            team.working += 1
+            try:
+                is_first = False
+                has_worked = await self._work()
+                hangs = 0
+            except Hung:
+                has_worked, hangs = True, 0 if self._walker.trail.actions else hangs + 1
+            finally:
+                team.working -= 1
+            if hangs > MAX_HANGS_AT_START:
+                raise MarionetteError("The app hangs each time that it starts.")
+            if has_worked or not team.working:
+                team.changed.set()
+            if not has_worked:
+                if not team.working:
+                    break
+                # Another app may yet come upon something new.
+                team.changed.clear()
+                with contextlib.suppress(TimeoutError):
+                    await asyncio.wait_for(team.changed.wait(), 1)
+            if now() - told > 5:
+                told = now()
+                await caller.progress(f"{self._progress.actions} actions, {len(self._chart.screens)} screens")
+        await self._steering.measure()
 
-    async def _prove(self, found: Found) -> None:
-        self._needs_restart = True
-        steps = await reproducing.shortest(self._subject, found.steps, found.fault, self._until)
-        found.steps = found.steps if steps is None else steps
-        fault = found.fault
-        name = re.sub(
-            r"\W+", "_", f"{fault.kind} {(fault.file or '').rpartition('/')[2][:-5]} {fault.line or ''}"
-        ).strip("_")
-        place = fault.kind, fault.file, fault.line
-        twins = sum(
-            (it.fault.kind, it.fault.file, it.fault.line) == place
-            for it in self._progress.found.values()
-            if it.fault.flow
-        )
-        flow = steps is not None and self._subject.write_flow(
-            name + f"_{twins + 1}" * bool(twins), [(s.tool, s.args) for s in steps]
-        )
-        found.fault = structs.replace(fault, reproduced=steps is not None, flow=flow or None)
-
-    async def _restart(self) -> None:
-        self._needs_restart = False
-        await self._walker.begin(await self._subject.restart(hurried=True))
-
-    async def _advance(self) -> bool:
-        """Makes one move, or one step towards it. False if none is left."""
-        walker, due = self._walker, self._chart.pending()
-        if not due:
+    async def _work(self) -> bool:
+        """Does one piece of work. False if none is left."""
+        if await self._follow_a_flow():
+            return True
+        if not self._chart.starts and "flows" not in self._team.claimed:
+            await self._walker.restart(Start())
+            return True
+        due = [(move, rank) for move, rank in self._chart.due() if move.key not in self._team.claimed]
+        unproved = [
+            (identity, found)
+            for identity, found in self._progress.found.items()
+            if found.fault.awaits_replay and identity not in self._team.claimed
+        ]
+        if not due and not self._has_lingered:
+            self._has_lingered = True
+            await self._walker.linger(reproducing.AFTERMATH)
+            await self._steering.measure()
+        elif unproved and (not due or self._is_time_to_prove([found for _, found in unproved])):
+            # What comes by itself matters more than what we provoked.
+            await self._prove(*min(unproved, key=lambda pair: bool(pair[1].trail.direct(1).provocations)))
+        elif due:
+            self._has_lingered = False
+            await self._advance(due)
+        else:
             return False
-        if self._needs_restart or len(walker.trail) > LONGEST_RUN:
-            await self._restart()
-            return True
-        # Going elsewhere costs steps, so what is only a little less urgent is done on the way.
-        at_hand = (move for move in due if move.rank <= max(due[0].rank, 1) and walker.can(move))
-        if move := next(at_hand, None):
-            await walker.make(move)
-            return True
-        ways = self._chart.ways_from(walker.here)
-        urgent = [move for move in due if move.rank <= max(due[0].rank, 1)]
-        goal = min(urgent, key=lambda move: len(ways[move.screen]) if move.screen in ways else 1000)
-        if not await self._approach(goal, ways.get(goal.screen)):
-            await self._retrace(goal)
         return True
 
-    async def _approach(self, goal: Move, way: tuple[Move, ...] | None) -> bool:
-        """Goes to its screen, and brings its control out. False if that is not to be done from here."""
-        walker = self._walker
-        if way is None:
-            back = self._chart.moves[Move(walker.here, BACK).key]
-            if back.times:
-                return False
-            await walker.make(back)
+    async def _follow_a_flow(self) -> bool:
+        """Each step of it leads to a state to branch from. False if all flows have been followed."""
+        number, lengths = self._progress.flows_followed, self._subject.flow_lengths
+        if number >= len(lengths) or "flows" in self._team.claimed:
+            return False
+        with self._claiming("flows"):
+            try:
+                await self._walker.restart(Start(number))
+                await self._steering.measure()
+                for _ in range(lengths[number]):
+                    await self._walker.follow_flow()
+            except Hung:
+                pass  # That is a fault, and its steps so far are still starts.
+            self._progress.flows_followed += 1
+        await self._steering.measure()
+        return True
+
+    def _is_time_to_prove(self, unproved: list[Found]) -> bool:
+        """A replay loses the app's state. So it waits until that is lost anyway, or until the time is nearly up.
+
+        The faults that we provoked always wait until then, since large text alone can give dozens.
+        """
+        now = self._subject.now()
+        needed = sum(self._progress.seconds_for(found.trail.direct(1)) for found in unproved) * REPLAYS_PER_FAULT
+        if self._team.until - now < min(needed, (self._team.until - self._began) / 2):
             return True
-        for move in way:
+        return self._walker.is_astray and not all(found.trail.direct(1).provocations for found in unproved)
+
+    async def _prove(self, identity: str, found: Found) -> None:
+        self._team.claimed.add(identity)
+        self._reproducer.has_replayed = False
+        try:
+            trail = await self._reproducer.shortest(identity, found)
+        except reproducing.OutOfTime:
+            # It stays claimed, so this call walks on. The next has more time, unless all calls are too short for it.
+            found.postponed += 1
+            if not (found.failed_replays and found.postponed > 1):
+                return
+            trail = None
+        finally:
+            if self._reproducer.has_replayed:
+                self._walker.is_astray = True
+        self._team.claimed.discard(identity)
+        flow = None
+        if trail:
+            found.trail = trail
+            flow = self._subject.write_flow(self._name_for(identity, found), trail.start, trail.steps)
+        found.fault = structs.replace(found.fault, reproduced=trail is not None, flow=flow)
+
+    def _name_for(self, identity: str, found: Found) -> str:
+        def stem(found: Found) -> str:
+            fault = found.fault
+            return re.sub(r"\W+", "_", f"{fault.kind} {PurePosixPath(fault.file or '').stem} {fault.line or ''}")
+
+        namesakes = [other for other, it in self._progress.found.items() if stem(it) == stem(found)]
+        number = namesakes.index(identity) + 1
+        return stem(found).strip("_") + (f"_{number}" if number > 1 else "")
+
+    async def _advance(self, due: list[tuple[Move, Rank]]) -> None:
+        """Makes one move, or tries to."""
+        walker = self._walker
+        ways = self._chart.ways(walker.open_screens, self._chart.starts)
+        # What was given up as lost may turn up again.
+        found_again = (move for move in self._chart.moves.values() if move.state == State.LOST and walker.can(move))
+        made = collections.Counter(move.screen for move in self._chart.moves.values() if move.times)
+        goal, _ = min(
+            [*due, *((move, Rank.NEW) for move in found_again)],
+            key=lambda it: self._cost(it[0], it[1], ways, made[it[0].screen]),
+        )
+        before = self._progress.actions
+        with self._claiming(goal.key):
+            if not walker.can(goal):
+                goal.attempts += 1
+                await self._go_to(goal, ways)
+            if walker.can(goal):
+                await walker.make(goal)
+                await self._steering.credit(goal)
+        self._steps += self._progress.actions - before
+        if goal.disturbance:
+            self._disturbing_steps += self._progress.actions - before
+        if len(walker.trail.actions) > LONGEST_TRAIL:
+            walker.is_astray = True
+
+    def _cost(self, move: Move, rank: Rank, ways: dict[int, Way], made_there: int) -> tuple[float, int]:
+        """About how many steps it is away, and more the less it promises. The seed alone decides among equals."""
+        walker = self._walker
+        is_at_hand = move.kind != START and walker.can(move)
+        if is_at_hand:
+            distance = 0
+        elif move.kind in (START, LINK):
+            distance = RESTART_COST
+        elif not walker.is_in_state_for(move) or move.screen not in ways:
+            distance = RESTART_COST * 2
+        else:
+            distance = ways[move.screen].cost + 1 + move.attempts * RESTART_COST // 2
+        is_owed = self._disturbing_steps < DISTURBING_SHARE * self._steps
+        urgency = rank - self._steering.promise(move)
+        if move.disturbance and is_at_hand and is_owed:
+            urgency -= Rank.REPEAT
+        # A screen on which much has been done already has less left to give.
+        wear = min(made_there / 4, 2 * STEPS_PER_RANK)
+        return urgency * STEPS_PER_RANK + distance + wear, zlib.crc32(f"{self._team.seed} {move.key}".encode())
+
+    async def _go_to(self, goal: Move, ways: dict[int, Way]) -> None:
+        """Goes to the move's screen and brings its control out, or else gives the move up."""
+        walker = self._walker
+        if goal.kind == LINK:
+            await self._walker.restart(Start())
+        elif goal.attempts > MAX_ATTEMPTS or goal.start is not None or goal.screen not in ways:
+            await self._retrace(goal)
+        else:
+            await self._travel(ways[goal.screen])
+            if not await self._bring_out(goal) and goal.state == State.AGAIN:
+                goal.state = State.DONE
+        if walker.can(goal):
+            goal.attempts = 0
+
+    async def _travel(self, way: Way) -> None:
+        walker = self._walker
+        if way.start is not None:
+            await self._walker.restart(way.start)
+        for move, expected in way.moves:
             if not await self._bring_out(move):
                 move.misses += 1
-                break
-            expected = move.leads_to
+                return
             await walker.make(move)
             if walker.here != expected:
-                break
-        if await self._bring_out(goal):
-            await walker.make(goal)
-            return True
-        goal.misses += 1
-        return goal.misses < MOST_MISSES and walker.here != goal.screen
+                if move.kind == BACK:
+                    move.misses += 1
+                return
 
     async def _bring_out(self, move: Move, depth: int = 0) -> bool:
         """Fills the screen's fields, and does again what first showed the control."""
@@ -119,31 +256,36 @@ class Explorer:
         if await walker.fill_fields() and walker.can(move):
             return True
         if revealer and revealer is not move and depth < 3 and await self._bring_out(revealer, depth + 1):
-            for _ in range(MOST_SCROLLS if revealer.kind == "scroll" else 1):
+            for _ in range(MAX_SCROLLS if revealer.kind in ("scroll", "leap") else 1):
                 if walker.can(revealer) and not walker.can(move):
                     await walker.make(revealer)
         return walker.can(move)
 
     async def _retrace(self, goal: Move) -> None:
-        """From a restart: the known way, or else the very steps after which it was first seen."""
+        """From a restart, by the very actions after which the move was first seen."""
         walker = self._walker
-        if walker.trail and not goal.misses:
-            goal.misses += 1
-            return await self._restart()
-        run, length = goal.seen_at
-        steps = self._chart.runs[run][:length]
-        # All the steps are worth their time only for a control that may lead further.
-        for way in [reproducing.direct(steps, 3), *[steps] * (goal.rank <= 1 and len(steps) > 3)]:
-            await self._restart()
-            await walker.retrace(way)
+        number, length = goal.seen_at
+        seen_in = self._chart.trails[number]
+        whole = Trail(seen_in.start, seen_in.actions[:length])
+        trails = [whole.direct(1)]
+        # More actions are worth their time only for a control that may lead further.
+        if goal.rank <= Rank.SOON and not goal.times:
+            trails += [it for it in [whole.direct(MAX_RETRACED)] if it not in trails]
+        is_worthwhile = goal.state != State.AGAIN and goal.attempts <= MAX_ATTEMPTS + 2
+        for trail in trails if is_worthwhile else []:
+            await walker.retrace(trail)
             if walker.can(goal):
-                return await walker.make(goal)
+                return
         # What was seen along with it is as far out of reach.
-        for move in self._chart.pending():
-            if move is goal or (move.seen_at == goal.seen_at and not walker.can(move)):
-                move.state = "lost"
-        return None
+        for move in self._chart.moves.values():
+            is_beside = is_worthwhile and move.kind not in (LINK, START) and move.seen_at == goal.seen_at
+            if move is goal or (is_beside and move.is_due and not walker.can(move)):
+                move.state = State.LOST if not move.times else State.DONE
 
-
-def _is_unproved(found: Found) -> bool:
-    return found.fault.reproduced is None and not found.fault.excuse and found.fault.kind != "exit"
+    @contextlib.contextmanager
+    def _claiming(self, key: str) -> Iterator[None]:
+        self._team.claimed.add(key)
+        try:
+            yield
+        finally:
+            self._team.claimed.discard(key)

@@ -1,94 +1,140 @@
 """The shortest steps that we can find to a fault, proved by replaying them."""
 
-import itertools
-import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+from msgspec import structs
 
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.explore import faults
-from marionette_mcp.explore.chart import Step
+from marionette_mcp.explore.progress import Found, Progress
 from marionette_mcp.explore.subject import Subject
-from marionette_mcp.results import Fault, Refused
-from marionette_mcp.tools import variables
+from marionette_mcp.explore.trail import Action, Trail, shortcut
+from marionette_mcp.results import Refused
 
-# As long as a replay watches an app after its last step.
-AFTERMATH = 1.0
-SHORT, MOST_CUTS = 6, 8
-
-
-def direct(steps: list[Step], keep: int) -> list[Step]:
-    """Without the round trips, and without what stayed on a screen unless it filled a field or scrolled.
-
-    The last `keep` steps stay as they are.
-    """
-    kept: list[Step] = []
-    for step, following in itertools.pairwise(steps[: len(steps) - keep + 1] if keep < len(steps) else []):
-        stays = following.screen == step.screen
-        if step.tool == "enter_text":
-            same = {**step.args, "input": None, "submit": None}
-            kept = [k for k in kept if k.screen != step.screen or {**k.args, "input": None, "submit": None} != same]
-        if step.tool == "open_link":
-            kept = []
-        if not stays or step.tool in ("enter_text", "hover") or step.hides_keyboard:
-            kept.append(step)
-        if not stays and (back := [n for n, k in enumerate(kept) if k.screen == following.screen]):
-            kept = [k for k in kept[: back[-1] + 1] if k.screen != following.screen or k.tool == "enter_text"]
-    return [*kept, *steps[-keep:]]
+# In seconds: how long a replay watches an app after its last step, and how long a step may wait for its target.
+AFTERMATH, PATIENCE = 1.0, 2.0
+# In seconds: how far the replay that proves a fault may run over the time that was given.
+GRACE = 5
+# A trail of more steps than this is tried with hurried animations first.
+SHORT = 8
+MAX_CUTS, MAX_CACHED = 12, 20
 
 
-def _candidates(steps: list[Step]) -> Iterator[list[Step]]:
-    """The shortest first. A late error may belong to a step before the last, and some need what earlier ones did."""
-    seen = []
-    for candidate in (direct(steps, 1), direct(steps, 3), direct(steps, 8), steps):
-        if candidate not in seen:
-            seen.append(candidate)
-            yield candidate
+class OutOfTime(Exception):
+    """The next replay would not end in time."""
 
 
-async def shows(subject: Subject, steps: list[Step], fault: Fault, *, hurried: bool) -> list[Step] | None:
-    """Replays them from the start. Returns those up to the fault, if it came."""
-    wanted, done = faults.identity(fault), list[Step]()
-    found = faults.in_effects(await subject.restart(hurried=hurried))
-    try:
-        for step in steps:
-            if wanted in map(faults.identity, found):
-                return done
-            done.append(step)
-            patience = {"timeout": 2} if step.tool not in ("press_back_button", "open_link") else {}
-            found += faults.in_effects(await subject.act(step.tool, variables.expand(step.args, {}) | patience))
-        if wanted not in map(faults.identity, found):
-            found += faults.in_effects(await subject.aftermath(AFTERMATH))
-    except Refused as refused:
-        found += faults.in_effects(refused.effects)
-    except MarionetteError as error:
-        found += filter(None, [faults.in_failure(error)])
-    return done if wanted in map(faults.identity, found) else None
+class Reproducer:
+    def __init__(self, subject: Subject, progress: Progress, until: float) -> None:
+        self._subject, self._progress, self._until = subject, progress, until
+        # The latest replays, each with the faults that came and the part of it that led to each.
+        self._replays: list[tuple[Trail, bool, dict[str, Trail]]] = []
+        self.has_replayed = False
+
+    async def shortest(self, identity: str, found: Found) -> Trail | None:
+        """A trail that has shown the fault at the app's own speed. Raises `OutOfTime`."""
+        for candidate in self._candidates(found.trail):
+            if candidate in found.failed_replays:
+                continue
+            if not self._has_time_for(candidate, grace=GRACE):
+                raise OutOfTime
+            is_long = len(candidate.steps) > SHORT
+            if shown := await self._shows(candidate, identity, hurried=is_long):
+                shown = await self._cut_down(shown, identity, hurried=is_long, is_hang=found.fault.kind == "hang")
+                if proved := await self._shows(shown, identity, hurried=False) if is_long else shown:
+                    return proved
+            found.failed_replays.append(candidate)
+        return None
+
+    def _has_time_for(self, trail: Trail, replays: int = 1, grace: float = 0) -> bool:
+        return self._subject.now() + self._progress.seconds_for(trail) * replays <= self._until + grace
+
+    def _candidates(self, trail: Trail) -> list[Trail]:
+        """The shortest first. A late error may come of an earlier action, and some faults need several."""
+        candidates: list[Trail] = []
+        chart = self._progress.chart
+        for candidate in (
+            shortcut(trail, chart.trails, chart.starts, chart.screens_with),
+            trail.direct(1),
+            trail.direct(3),
+            trail.direct(8),
+            trail,
+        ):
+            if candidate not in candidates:
+                candidates.append(candidate)
+        return candidates
+
+    async def _cut_down(self, trail: Trail, identity: str, *, hurried: bool, is_hang: bool) -> Trail:
+        """Leaves out what the fault can do without. Each replay of a hang has to wait it out, so few are made."""
+        tried: list[Trail] = []
+        while len(tried) < MAX_CUTS and self._has_time_for(trail, replays=2):
+            cuts = _undisturbed(trail) if is_hang else _cuts(trail)
+            shorter = next((cut for cut in cuts if cut not in tried), None)
+            if shorter is None:
+                break
+            tried.append(shorter)
+            trail = await self._shows(shorter, identity, hurried=hurried) or trail
+        return trail
+
+    async def _shows(self, trail: Trail, identity: str, *, hurried: bool) -> Trail | None:
+        """The part of the trail that leads to the fault, if that comes in a replay."""
+        for earlier, was_hurried, shown in self._replays:
+            if (earlier, was_hurried) == (trail, hurried) and identity in shown:
+                return shown[identity]
+        shown = await self._replay(trail, identity, hurried)
+        self._replays = [*self._replays[-MAX_CACHED:], (trail, hurried, shown)]
+        return shown.get(identity)
+
+    async def _replay(self, trail: Trail, wanted: str, hurried: bool) -> dict[str, Trail]:
+        subject, done = self._subject, list[Action]()
+        shown: dict[str, Trail] = {}
+        self.has_replayed = True
+
+        def note(identities: Iterable[str]) -> None:
+            for identity in identities:
+                shown.setdefault(identity, Trail(trail.start, list(done)))
+
+        try:
+            began = subject.now()
+            note(faults.in_effects(await subject.restart(trail.start, hurried=hurried), subject.project))
+            self._progress.note_restart(trail.start, subject.now() - began)
+            for number, action in enumerate(trail.actions):
+                for count, step in enumerate(action.steps, 1):
+                    if wanted in shown:
+                        return shown
+                    done[number:] = [structs.replace(action, steps=action.steps[:count])]
+                    result = await subject.act(step, max(PATIENCE, self._progress.longest_load + 1))
+                    note(faults.in_effects(result, subject.project))
+                    if result.was_in_vain:
+                        return shown
+            if wanted not in shown:
+                note(faults.in_effects(await subject.aftermath(AFTERMATH), subject.project))
+        except Refused as refused:
+            note(faults.in_effects(refused.effects, subject.project))
+        except MarionetteError as error:
+            note(faults.in_failure(error))
+        return shown
 
 
-async def shortest(subject: Subject, steps: list[Step], fault: Fault, until: float) -> list[Step] | None:
-    """Steps that have shown it at the app's own speed. Raises `TimeoutError` if there was no time to know."""
-    for candidate in _candidates(steps):
-        is_long = len(candidate) > SHORT
-        if time.monotonic() + 2 + len(candidate) / 4 > until:
-            raise TimeoutError
-        if (found := await shows(subject, candidate, fault, hurried=is_long)) is not None:
-            if not is_long:
-                return found
-            found = await _cut_down(subject, found, fault, until) if fault.kind != "hang" else found
-            if (proved := await shows(subject, found, fault, hurried=False)) is not None:
-                return proved
-    return None
+def _undisturbed(trail: Trail) -> Iterator[Trail]:
+    """A disturbance that is the last step has shown that it is needed: the fault did not come before it."""
+    for number, action in enumerate(trail.actions):
+        plain = action.undisturbed()
+        if action.disturbance and (plain or number < len(trail.actions) - 1):
+            yield Trail(trail.start, [*trail.actions[:number], *plain, *trail.actions[number + 1 :]])
 
 
-async def _cut_down(subject: Subject, steps: list[Step], fault: Fault, until: float) -> list[Step]:
-    """Tries without each run of steps that ends on the screen where it began, the longest first."""
-    tried: list[list[Step]] = []
-    while len(steps) > SHORT and len(tried) < MOST_CUTS and time.monotonic() + 4 + len(steps) < until:
-        spans = [(a, b) for b in range(len(steps)) for a in range(b) if steps[a].screen == steps[b].screen]
-        spans.sort(key=lambda span: abs(span[1] - span[0] - len(steps) / (2 + len(tried) / 2)))
-        shorter = next((rest for a, b in spans if (rest := steps[:a] + steps[b:]) not in tried), None)
-        if shorter is None:
-            break
-        tried.append(shorter)
-        steps = await shows(subject, shorter, fault, hurried=True) or steps
-    return steps
+def _cuts(trail: Trail) -> Iterator[Trail]:
+    """Without each disturbance, and then without each round trip, the longest first."""
+    yield from _undisturbed(trail)
+    actions = trail.actions
+    if len(actions) > 1 and actions[-1].disturbance == "background":
+        yield Trail(trail.start, actions[-1:])  # The pages below the top one hear of that too.
+    spans = [(a, b) for b in range(len(actions)) for a in range(b) if actions[a].screen == actions[b].screen]
+    # Halves come before quarters, as in a bisection.
+    for size in sorted({len(actions), len(actions) // 2, len(actions) // 4, 2, 1} - {0}, reverse=True):
+        free_from = 0
+        for a, b in sorted(spans, key=lambda span: (span[0], -span[1])):
+            if a >= free_from and b - a <= size:
+                free_from = b
+                yield Trail(trail.start, actions[:a] + actions[b:])

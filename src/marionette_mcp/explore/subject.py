@@ -1,25 +1,69 @@
-"""What exploring needs of an app."""
+"""What exploring needs of an app. `app_subject.py` has the real one, and the tests have a made-up one."""
 
 from typing import Protocol
 
+from msgspec import Struct
+
 from marionette_mcp.facts import Finding
+from marionette_mcp.flutter.project import Project
 from marionette_mcp.protocol.messages import Survey
 from marionette_mcp.results import ActionResult, Effects
+from marionette_mcp.steps.step import Step
 from marionette_mcp.text import Json
+
+# For each of the app's files, whether each line that can run has run.
+Lines = dict[str, dict[int, bool]]
+
+
+class Start(Struct, frozen=True):
+    """A state that a restart can lead to: where exploring began, and then the first `depth` steps of a given flow."""
+
+    flow: int = 0
+    depth: int = 0
+    # A disturbance that is in force before `main`. With one, the start is the app's very first screen.
+    disturbance: str | None = None
+    before_main: tuple[Step, ...] = ()
+
+
+class Phone(Struct, frozen=True):
+    """What can be disturbed."""
+
+    # The arguments of `set_display` that are in force, or None if the display is not ours to change.
+    display: Json | None = None
+    can_stub: bool = False
 
 
 class Subject(Protocol):
+    @property
+    def project(self) -> Project: ...
+
+    @property
+    def phone(self) -> Phone: ...
+
+    @property
+    def flow_lengths(self) -> list[int]:
+        """How many steps each given flow has. With no flow, it is that of one that has none."""
+
+    def now(self) -> float:
+        """In seconds."""
+
     async def survey(self) -> Survey: ...
 
-    async def act(self, tool: str, args: Json) -> ActionResult:
-        """Raises as the tool does."""
+    async def act(self, step: Step, patience: float) -> ActionResult:
+        """Raises as the step's tool does. `patience` is how many seconds it may wait for its target."""
 
-    async def restart(self, *, hurried: bool) -> Effects:
-        """Goes back to where exploring began, even from a hang. Animations are `hurried` from then on, or not."""
+    async def restart(self, start: Start, *, hurried: bool) -> Effects:
+        """Works on an app that hangs, too. Animations are `hurried` from then on, or not."""
+
+    async def follow_flow(self) -> Effects:
+        """Takes the next step of the flow that the last restart began."""
 
     async def aftermath(self, seconds: float) -> Effects: ...
 
-    async def look_at(self, number: int) -> tuple[tuple[Finding, ...], str | None]:
-        """Audits the screen, and stores its picture."""
+    async def lines(self) -> Lines:
+        """What has run so far, before restarts too. It is empty if that cannot be known."""
 
-    def write_flow(self, name: str, steps: list[tuple[str, Json]]) -> str: ...
+    async def audit(self, screen: int) -> tuple[tuple[Finding, ...], str | None]:
+        """Returns the screen's findings, and the file that its picture is stored in."""
+
+    def write_flow(self, name: str, start: Start, steps: list[Step]) -> str: ...

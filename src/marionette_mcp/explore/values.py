@@ -2,7 +2,7 @@
 
 import re
 
-from marionette_mcp.protocol.messages import Thing
+from marionette_mcp.protocol.messages import Control
 
 # By what its label or its keyboard says. The first that fits is taken.
 _SUITABLE = {
@@ -24,19 +24,19 @@ _SUITABLE = {
 AWKWARD = ("", "abc", "-1", "0", "9" * 20, "Long " * 60, " 😀 مرحبا <b>'\"%s\\ ")
 
 
-def _about(field: Thing) -> str:
+def _about(field: Control) -> str:
     entry = field.entry
     return " ".join(filter(None, [entry.text, entry.hint, entry.key, entry.identifier, field.keyboard])).lower()
 
 
-def suitable(field: Thing) -> str:
+def suitable(field: Control) -> str:
     return next((value for words, value in _SUITABLE.items() if re.search(words, _about(field))), "Test entry")
 
 
-def narrows(field: Thing) -> bool:
+def narrows(field: Control) -> bool:
     """Whether text in it would take rows off the screen."""
     return bool(re.search("search|filter|find", _about(field)))
 
 
-def is_empty(field: Thing) -> bool:
+def is_empty(field: Control) -> bool:
     return not (field.entry.value or field.entry.hidden)

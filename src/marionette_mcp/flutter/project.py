@@ -88,10 +88,18 @@ class Project(Struct, frozen=True):
             return path.relative_to(self.root).as_posix()
         return str(path or place)
 
+    def own_frames(self, stack: str) -> list[str]:
+        """The lines of the app's own code in a stack trace, the topmost first."""
+        own = (f"package:{self.name}/", "file:")
+        return [self.shorten(place) for place in _frames_in(stack) if place.startswith(own)]
+
     def blame(self, stack: str) -> str | None:
         """The topmost line of the app's own code in a stack trace or, failing that, of a package that it uses."""
-        frames = re.findall(r"((?:package:|file://)[^\s()]+?\.dart)[: ](\d+)", stack)
-        foreign = (*FLUTTER_LIBRARIES, "package:marionette_", "package:stack_trace/")
-        places = [f"{uri}:{line}" for uri, line in frames if not uri.startswith(foreign) and OUR_FOLDER not in uri]
-        own = [place for place in places if place.startswith((f"package:{self.name}/", "file:"))]
-        return self.shorten((own or places)[0]) if places else None
+        return next(iter(self.own_frames(stack) or map(self.shorten, _frames_in(stack))), None)
+
+
+def _frames_in(stack: str) -> list[str]:
+    """As `uri:line`, without Flutter's and ours."""
+    frames = re.findall(r"((?:package:|file://)[^\s()]+?\.dart)[: ](\d+)", stack)
+    foreign = (*FLUTTER_LIBRARIES, "package:marionette_", "package:stack_trace/")
+    return [f"{uri}:{line}" for uri, line in frames if not uri.startswith(foreign) and OUR_FOLDER not in uri]

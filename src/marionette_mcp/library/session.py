@@ -1,9 +1,12 @@
 """Finding and starting apps, and holding several at once by name."""
 
 import asyncio
+import contextlib
+import dataclasses
+import functools
 import random
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -177,11 +180,25 @@ class Session(Diffing):
                 raise error.saying(f"{error} The end of its console:\n{started.run.complaints()}") from None
             raise
         launched.started_from(start.state)
+        if launched.is_headless:
+            launched.launch_twin = functools.partial(self._twin, build, _Start([], start.state, seed), timeout)
         notes = [note for change in changes for note in change.notes]
         if start.seed is not None and not launched.has_seam:
             notes.append(Note(kind="no_seed"))
         chosen = [Step("set_display", {"model": default})] if default else []  # A saved flow names its model.
         return await launched.greet(name, build.device, [*chosen, *start.before], notes)
+
+    @contextlib.asynccontextmanager
+    async def _twin(
+        self, build: starting.Build, start: _Start, timeout: float, before: list[Step]
+    ) -> AsyncIterator[App]:
+        """It has a session of its own, so that no caller of this one comes upon it."""
+        session = Session(dataclasses.replace(self.settings, remember=False))
+        try:
+            await session._launch(build, start._replace(before=before), timeout, UNNAMED, None)
+            yield session.app()
+        finally:
+            await session.close()
 
     async def open(self, uri: str | None, name: str = UNNAMED) -> App:
         """Connects without listing the screen. It replaces the app of that name, but only once the new one is ready."""

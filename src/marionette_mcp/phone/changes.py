@@ -33,6 +33,8 @@ class RequestStub(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # What a WebSocket's server sends, each `after` so many messages of the app's.
     messages: list[Json] = []
     delay: int | None = None
+    # Set for a stub that answers nothing, and only holds requests up.
+    latency: int | None = None
     fail: str | None = None
     times: int | None = None
     pass_through: bool = False

@@ -49,6 +49,7 @@ class Hello(Struct, frozen=True, rename="camel"):
     # Of the set-up. The time is in ms since 1970, and the zone's offset in minutes.
     display: Json
     has_request_stubs: bool
+    has_delayed_requests: bool
     unused: tuple[Stub, ...]
     seed: int
     link: str | None

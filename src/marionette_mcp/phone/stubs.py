@@ -90,7 +90,11 @@ def of_request(args: Json) -> Change:
         return Change(clear_requests=clear)
     body, kind = _body(args)
     headers = ({"content-type": kind} if kind else {}) | http_headers(args.get("headers", {}))
-    rest = {name: args[name] for name in ("delay", "fail", "times", "request_body", "pass_through") if name in args}
+    rest = {
+        name: args[name]
+        for name in ("delay", "latency", "fail", "times", "request_body", "pass_through")
+        if name in args
+    }
     stub = RequestStub(**where, status=args.get("status", 200), headers=list(headers.items()), body=body, **rest)
     return Change(clear_requests=clear, requests=[stub])
 

@@ -130,18 +130,33 @@ class Profiled(Reply, frozen=True, kw_only=True):
     widgets: tuple[Cost, ...] = ()
 
 
-class Thing(Struct, frozen=True, rename="camel"):
-    """A control or a list, and the place in the app's `code` that makes it."""
+class Control(Struct, frozen=True, rename="camel"):
+    """A control or a list. `code` is equal for those that one place in the app's code makes, which is at `source`."""
 
     entry: Entry
     code: str
+    source: Source | None = None
     taps: bool = False
     slides: bool = False
+    # A list that can be pulled down to refresh it.
+    refreshes: bool = False
+    # It is one of several that the same code makes, and it lies in a list that is built as it scrolls.
     is_row: bool = False
+    is_lazy: bool = False
+    # The app wrote no part of it, as in Flutter's date picker.
+    is_stock: bool = False
     # What it asks of the keyboard, if it is a field.
     keyboard: str | None = None
     # Those of the names to avoid that it has.
     avoided: tuple[str, ...] = ()
+
+    @property
+    def is_enabled(self) -> bool:
+        return not {"disabled", "blocked"}.intersection(self.entry.states)
+
+    @property
+    def is_usable(self) -> bool:
+        return self.is_enabled and not self.avoided
 
 
 class Survey(Reply, frozen=True, kw_only=True):
@@ -150,7 +165,17 @@ class Survey(Reply, frozen=True, kw_only=True):
     pattern: str | None = None
     shape: frozenset[str] = frozenset()
     links: tuple[str, ...] = ()
-    things: tuple[Thing, ...] = ()
+    controls: tuple[Control, ...] = ()
+    # How many more controls there are than a survey holds.
+    left_out: int = 0
+    # How many pages, dialogs and drawers are open. A back press leads to a smaller number.
+    depth: int = 0
+    # Whether a spinner is on the screen.
+    is_busy: bool = False
+    # The app's own name for the page, its heading or first text, and the app's own widgets in it, the outermost first.
+    page: str | None = None
+    title: str | None = None
+    widgets: tuple[str, ...] = ()
 
 
 class Audited(Reply, frozen=True, kw_only=True):

@@ -26,10 +26,13 @@ def junit(result: Exploration) -> bytes:
         ElementTree.SubElement(suite, "testcase", classname="screens", name=for_xml(screen.name))
     for fault in result.faults:
         name = for_xml(f"{fault.kind} at {fault.file or 'an unknown place'}:{fault.line or 0}")
+        name += for_xml(exploring.caller_of(fault, result))
         case = ElementTree.SubElement(suite, "testcase", classname="faults", name=name)
-        message = exploring.EXCUSES[fault.excuse] if fault.excuse else str(fault)
-        outcome = ElementTree.SubElement(case, "skipped" if fault.excuse else "failure", message=for_xml(message))
-        outcome.text = for_xml("\n".join([fault.message, *fault.steps]))
+        message = exploring.IGNORED_BECAUSE[fault.ignored_because] if fault.ignored_because else str(fault)
+        outcome = ElementTree.SubElement(
+            case, "skipped" if fault.ignored_because else "failure", message=for_xml(message)
+        )
+        outcome.text = for_xml("\n".join([fault.message, *fault.frames, f"{exploring.proof(fault)}.", *fault.steps]))
     if result.stopped:
         case = ElementTree.SubElement(suite, "testcase", classname="faults", name="went on to the end")
         ElementTree.SubElement(case, "failure", message=for_xml(result.stopped))
@@ -44,9 +47,11 @@ def junit(result: Exploration) -> bytes:
 def page(result: Exploration) -> str:
     headline = exploring.headline(result)
     sections = {
-        "Faults": "".join(_fault(fault, result) for fault in result.faults if not fault.excuse),
+        "Faults": "".join(_fault(fault, result) for fault in result.faults if not fault.ignored_because),
         "Screens": f'<div class="map">{"".join(_screen(*pair, result) for pair in enumerate(result.screens))}</div>',
-        "Not counted": "".join(_fault(fault, result) for fault in result.faults if fault.excuse),
+        "Not counted": "".join(_fault(fault, result) for fault in result.faults if fault.ignored_because),
+        "Held back": _list("ul", [for_html(str(held)) for held in result.held]),
+        "Code that did not run": _list("ul", [for_html(str(gap)) for gap in result.unreached_code]),
         "Not reached": "".join(
             f"<p>{exploring.UNREACHED[why]}</p>{_list('ul', [*map(for_html, names)])}"
             for why, names in result.unreached.items()
@@ -54,6 +59,10 @@ def page(result: Exploration) -> str:
     }
     verdict = f'<span class="{"failed" if result.failed else "passed"}">{headline}</span>'
     head = f"<h1>Marionette explore</h1><p>{verdict} {for_html(exploring.outlook(result))}</p>"
+    if result.lines:
+        head += f"<p>{for_html(exploring.coverage(result))}</p>"
+    if result.disturbances:
+        head += f"<p>{for_html(exploring.disturbances(result))}</p>"
     body = "".join(f"<h2>{title}</h2>{content}" for title, content in sections.items() if content)
     return pages.page(f"Explore: {headline}", head + body, _STYLE)
 
@@ -68,9 +77,10 @@ def _link(number: int, result: Exploration) -> str:
 
 def _fault(fault: Fault, result: Exploration) -> str:
     place = f" at {fault.file}:{fault.line}" if fault.file else ""
-    verdict = exploring.EXCUSES[fault.excuse] if fault.excuse else exploring.proof(fault)
+    place += exploring.caller_of(fault, result)
+    verdict = exploring.IGNORED_BECAUSE[fault.ignored_because] if fault.ignored_because else exploring.proof(fault)
     steps = _list("ol", [*map(for_html, fault.steps)]) if fault.flow else ""
-    title = f'<h3 class="{"" if fault.excuse else "failed"}">{for_html(fault.kind.capitalize() + place)}</h3>'
+    title = f'<h3 class="{"" if fault.ignored_because else "failed"}">{for_html(fault.kind.capitalize() + place)}</h3>'
     where = f"<p>On {_link(fault.screen, result)}. {for_html(verdict)}.</p>"
     return f'<article class="fault">{title}<pre>{for_html(fault.message)}</pre>{where}{steps}</article>'
 
@@ -78,12 +88,13 @@ def _fault(fault: Fault, result: Exploration) -> str:
 def _screen(number: int, screen: SeenScreen, result: Exploration) -> str:
     file = Path(screen.picture or "")
     picture = pages.picture(file.read_bytes(), screen.name) if file.is_file() else ""
-    faults = sum(fault.screen == number and not fault.excuse for fault in result.faults)
+    faults = sum(fault.screen == number and not fault.ignored_because for fault in result.faults)
     ways = [f"{for_html(how)} → {_link(to, result)}" for to, how in sorted(screen.leads_to.items())]
     findings = [for_html(f"{it.kind}: {explaining.fault(it)} ({it.source})") for it in screen.findings]
-    audit = f"<details><summary>{count(len(findings), 'audit finding')}</summary>{_list('ul', findings)}</details>"
-    mark = f' <span class="failed">{count(faults, "fault")}</span>' * bool(faults)
+    summary = f"<summary>{count(len(findings), 'audit finding')}</summary>"
+    audit = f"<details>{summary}{_list('ul', findings)}</details>" if findings else ""
+    mark = f' <span class="failed">{count(faults, "fault")}</span>' if faults else ""
     return (
         f'<article id="screen-{number}"><h3>{for_html(screen.name)}{mark}</h3>'
-        f"{picture}{_list('ul', ways)}{audit * bool(findings)}</article>"
+        f"{picture}{_list('ul', ways)}{audit}</article>"
     )

@@ -151,6 +151,8 @@ def _stub(stub: Stub) -> str:
 def answer_of(stub: Stub) -> str:
     if stub.url is None:
         return f"throws {bare(stub.error)}" if stub.error else "is answered"
+    if stub.latency:
+        return f"is held up for {stub.latency} ms"
     if stub.pass_through:
         return "goes to the real server"
     delay = f" after {stub.delay} ms" if stub.delay else ""

@@ -6,6 +6,7 @@ import os
 import re
 import types
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict, Union, get_args, get_origin
 
 import msgspec
@@ -137,6 +138,9 @@ class Param(Struct, frozen=True):
             return {axis: _number(value[axis]) for axis in "xy"} if is_point else None
         if self.kind == "string" and (type(value) is int or isinstance(value, str | os.PathLike)):
             return re.sub("[- ]", "_", str(value).strip().lower()) if self.choices else str(value)
+        if self.kind == "strings" and Path in self.types:
+            paths = value if isinstance(value, list | tuple) else [value]
+            return [str(path) if isinstance(path, os.PathLike) else path for path in paths]
         return list(value) if isinstance(value, tuple) else value
 
     @property

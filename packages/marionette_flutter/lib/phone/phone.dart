@@ -9,6 +9,7 @@ import 'channels/plugin.dart';
 import 'conditions.dart';
 import 'isolates.dart';
 import 'network/guest.dart';
+import 'network/latency.dart';
 import 'network/open_streams.dart';
 import 'network/routing.dart';
 import 'setup/setup.dart';
@@ -25,6 +26,7 @@ Future<Json> changeSetup(Json change) async {
   final (removed, added) = setup.change(_withOffset(change));
   followSetup();
   await cutBlockedConnections();
+  await releaseDelayedRequests();
   for (final stub in added.whereType<RequestStub>()) {
     final isMessage = stub.isForWebSockets || stub.isEventStream;
     if (isMessage && stub.body.isNotEmpty) await pushToOpenStreams(stub);

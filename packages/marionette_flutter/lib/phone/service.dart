@@ -16,6 +16,7 @@ import 'conditions.dart';
 import 'hardware.dart';
 import 'network/exchange.dart';
 import 'network/guest.dart';
+import 'network/latency.dart';
 import 'phone.dart';
 import 'setup/setup.dart';
 
@@ -134,6 +135,7 @@ Json _hello(Json _) {
     'binding': PhoneBinding.exists,
     'display': setup.display,
     'hasRequestStubs': setup.requests.isNotEmpty,
+    'hasDelayedRequests': hasDelayedRequests,
     'unused': unusedStubs(),
     'seed': setup.seed,
     'link': setup.link,

@@ -6,11 +6,13 @@ const _backend = String.fromEnvironment(
   defaultValue: 'http://127.0.0.1:1',
 );
 
-Future<void> _send(String method, String path) async {
+Future<int> _send(String method, String path) async {
   final client = HttpClient();
   final request = await client.openUrl(method, Uri.parse('$_backend$path'));
-  await (await request.close()).drain<void>();
+  final response = await request.close();
+  await response.drain<void>();
   client.close();
+  return response.statusCode;
 }
 
 Future<void> upload() async {
@@ -21,3 +23,5 @@ Future<void> upload() async {
 Future<void> uploadApart() => Isolate.run(() => _send('PUT', '/backup'));
 
 Future<void> erase() => _send('GET', '/erase');
+
+Future<int> quotaStatus() => _send('GET', '/quota');

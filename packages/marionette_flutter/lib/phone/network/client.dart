@@ -8,6 +8,7 @@ import '../../src/protocol/journal.dart';
 import 'exchange.dart';
 import 'forwarding_client.dart';
 import 'gateway.dart';
+import 'latency.dart';
 import 'open_streams.dart';
 import 'recording.dart';
 import 'routing.dart';
@@ -76,6 +77,7 @@ class PhoneClient extends ForwardingClient {
     final named = _onWebSocket == null ? url : asWebSocketUrl(url);
     final exchange = Exchange(method, named)..publish();
     try {
+      await waitOutLatency(exchange);
       final route = await routeRequest(method, named);
       exchange.routed(route);
       _onWebSocket?.call(exchange, route);

@@ -54,7 +54,7 @@ class Exchange {
   int? _status, _ms;
   String? _error;
   bool isStubbed = false, _isHeld = false, _isReading = false;
-  bool _isDue = false;
+  bool _isDue = false, _isFarOff = false;
 
   /// Whether the server has ended the response's body.
   bool hasEnded = false;
@@ -90,6 +90,12 @@ class Exchange {
   set isReading(bool isReading) {
     _isReading = isReading;
     _end();
+  }
+
+  /// Whether it is held up for longer than an action waits for its requests.
+  set isFarOff(bool isFarOff) {
+    _isFarOff = isFarOff;
+    publish();
   }
 
   void read(List<int> bytes) {
@@ -177,7 +183,8 @@ class RequestLog {
       'stub': it.isStubbed,
       'held': it._isHeld,
       'type': it._contentType,
-      'pending': it._ms == null || (it._isReading && !it._isEventStream),
+      'pending': !it._isFarOff &&
+          (it._ms == null || (it._isReading && !it._isEventStream)),
     });
     _kept[it._id] = (it, entry);
     if (known != null) return;

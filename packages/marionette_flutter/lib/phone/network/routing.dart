@@ -88,7 +88,9 @@ Fail? socketFailure(String url, {String? method, bool counts = true}) {
 /// The stub that is likely to take [url], while its method is not known.
 RequestStub? likelyStubFor(Uri url) {
   final plain = plainUrl('$url');
-  return setup.requests.where((s) => !s.isSpent && s.isFor(plain)).lastOrNull;
+  return setup.requests
+      .where((s) => !s.isSpent && !s.onlyDelays && s.isFor(plain))
+      .lastOrNull;
 }
 
 /// Whether what no stub takes is kept from the real server.
@@ -99,7 +101,7 @@ bool get isStrict => setup.requests.any((stub) => stub.isStrict);
 List<RequestStub> _candidates(String? method, String url) {
   final matching = [
     for (final stub in setup.requests.reversed)
-      if (!stub.isSpent && stub.takes(method) && stub.isFor(url)) stub,
+      if (!stub.onlyDelays && stub.matches(method, url)) stub,
   ];
   final whole =
       '*${url.split('?').first.replaceFirst(RegExp('^.*?//[^/]*'), '')}';

@@ -50,6 +50,7 @@ class RequestStub extends Stub {
         ],
         body = base64Decode(json['body'] as String? ?? ''),
         delay = Duration(milliseconds: json['delay'] as int? ?? 0),
+        latency = Duration(milliseconds: json['latency'] as int? ?? 0),
         fail = json['fail'] as String?,
         requestBody = json['request_body'],
         passesThrough = json['pass_through'] == true,
@@ -70,6 +71,9 @@ class RequestStub extends Stub {
   final Uint8List body;
   final Duration delay;
 
+  /// A stub that has one answers nothing, and only holds requests up.
+  final Duration latency;
+
   /// `offline` or `timeout`.
   final String? fail;
   final Object? requestBody;
@@ -83,6 +87,8 @@ class RequestStub extends Stub {
   final bool endsStream;
 
   late final _recordedUrl = recordedUrl(url);
+
+  bool get onlyDelays => latency > Duration.zero;
 
   bool get isForWrites => method == 'WRITES';
 
@@ -103,6 +109,9 @@ class RequestStub extends Stub {
   /// [url] is a [plainUrl].
   bool isFor(String url) =>
       isRecorded ? _recordedUrl.hasMatch(url) : matchesUrl(this.url, url);
+
+  bool matches(String? method, String url) =>
+      !isSpent && takes(method) && isFor(url);
 
   /// A raw socket has no [method], and counts as a write.
   bool takes(String? method) => isForWrites

@@ -91,12 +91,20 @@ Json describeError(Object error, String text, StackTrace? stack) => compact({
       'text': cut(text, _longestLine),
       'type': '${error.runtimeType}',
       'injected': _isOfAMissingPlugin(error) ? 'plugin' : injectedIn(error),
+      'thrown_at': _flutterFrameOnTop('${stack ?? ''}'),
       'stack': '${stack ?? ''}'
           .split('\n')
           .where((frame) => !frame.contains(_flutters))
           .take(40)
           .join('\n'),
     });
+
+/// Flutter's assertions share their types, so only this tells them apart.
+String? _flutterFrameOnTop(String stack) {
+  final top =
+      RegExp(r'(package:|file:)[^\s()]+\.dart[: ]\d+').stringMatch(stack);
+  return top != null && top.startsWith(_flutters) ? top : null;
+}
 
 /// Pigeon's code has an error code of its own for a call that got no answer.
 bool _isOfAMissingPlugin(Object error) =>
