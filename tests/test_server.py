@@ -61,7 +61,7 @@ def test_a_flag_serves_only_the_core_tools(tools):
 
 def test_the_list_suits_a_strict_client(tools):
     listed = as_listed(tools)
-    assert len(listed) < 30_000
+    assert len(listed) < 28_000
     assert all(re.fullmatch("[a-z_]{3,30}", name) for name in tools)
     assert not re.search(r'"(oneOf|anyOf|allOf|\$ref)"|"type": \[', listed)
 

@@ -39,9 +39,7 @@ class Comparing(Family):
         path: Annotated[str | Path, About("The stored .png file.", is_plain=True, is_path=True)],
         *,
         tolerance: Annotated[float, About("The percentage of the pixels that may differ.", least=0, most=100)] = 0,
-        mask: Annotated[
-            list[str] | None, About("Keys, identifiers, texts or types. All that each names is left out.")
-        ] = None,
+        mask: Annotated[list[str] | None, About("Keys, identifiers, texts or types to leave out.")] = None,
         update: Annotated[bool, About("Store the screenshot, and compare nothing.")] = False,
         **target: Unpack[Named],
     ) -> Compared:

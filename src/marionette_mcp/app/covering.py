@@ -43,12 +43,10 @@ class Covering(Family):
     async def get_coverage(
         self,
         *,
-        since: Annotated[
-            str | None, About("A git ref, such as HEAD: only the lines changed since, uncommitted ones included.")
-        ] = None,
-        path: Annotated[str | Path | None, About("Also write an lcov file, ending in .info or .lcov.")] = None,
+        since: Annotated[str | None, About("A git ref, such as HEAD: only lines changed since.")] = None,
+        path: Annotated[str | Path | None, About("An .info or .lcov file to write.")] = None,
     ) -> Coverage:
-        """Say which of the app's own lines have run since launch, and which have not. Use since to check an edit."""
+        """Say which of the app's own lines have run since launch, and which have not."""
         file = self.path(path, ".info", ".lcov") if path else None
         root, changes = self.project.root, None
         if since and not root:

@@ -58,7 +58,7 @@ class Custom(Family):
     )
     async def call_custom_extension(
         self,
-        extension: Annotated[str, About("Its name, from list_custom_extensions.")],
+        extension: Annotated[str, About("Its name, from list_custom_extensions.", is_plain=True)],
         args: Annotated[Json | None, About("Its arguments.", is_plain=True)] = None,
         *,
         timeout: Annotated[float, About("Seconds to wait for its answer.", least=0, most=300)] = 30,

@@ -139,8 +139,7 @@ class Displays(Family):
         displays: Annotated[
             list[str] | None,
             About(
-                "Displays to sweep, each a size or a model, a text scale, a brightness and a locale, or some of them: "
-                '"phone 2x dark de".',
+                'Displays to sweep, each of a size or model, scale, theme and locale: "phone 2x dark de".',
                 most=12,
                 parse=lambda displays: [*map(_parse_display, displays)],
             ),

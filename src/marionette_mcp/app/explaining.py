@@ -61,7 +61,7 @@ class Explaining(Family):
         self,
         *,
         id: Annotated[str | None, About("A request's id from the list, to show its headers and body.")] = None,
-        query: Annotated[str | None, About("List only requests whose line holds this text.")] = None,
+        query: Annotated[str | None, About("List only requests whose line holds this text.", is_plain=True)] = None,
     ) -> Requests:
         """List the app's HTTP requests since connecting."""
         await self._dispatcher.ready()

@@ -74,8 +74,8 @@ class Gestures(Family):
         self,
         *,
         timeout: Timeout = 5,
-        wheel: Annotated[float | None, About("Turn the wheel: logical pixels down, or up if negative.")] = None,
-        wheel_x: Annotated[float | None, About("The same to the right, or to the left if negative.")] = None,
+        wheel: Annotated[float | None, About("Logical pixels to scroll down.")] = None,
+        wheel_x: Annotated[float | None, About("The same to the right.")] = None,
         modifiers: Modifiers = None,
         **target: Unpack[Target],
     ) -> ActionResult:
@@ -114,7 +114,7 @@ class Gestures(Family):
         startY: _End = None,
         endX: _End = None,
         endY: _End = None,
-        duration: Annotated[int, _ms("Time that the finger moves", least=1)] = 300,
+        duration: Annotated[int, _ms("The move's time", least=1)] = 300,
         **target: Unpack[Target],
     ) -> ActionResult:
         """Flick on a target, or between two points."""
@@ -132,9 +132,9 @@ class Gestures(Family):
             str | None, About("The destination's ref, key, identifier, text or type.", aims=True, takes_ref=True)
         ] = None,
         to_coordinates: Annotated[
-            Point | tuple[float, float] | None, About("The destination in logical pixels.", aims=True)
+            Point | tuple[float, float] | None, About("The destination in logical pixels.", is_plain=True, aims=True)
         ] = None,
-        hold: Annotated[int | None, _ms("Time held before moving (by default, 600 on what needs a long press)")] = None,
+        hold: Annotated[int | None, _ms("Time held before moving, if not as long as needed")] = None,
         **target: Unpack[Target],
     ) -> ActionResult:
         """Drag a target to another or to a point, with no fling: sliders, reordering, drag and drop."""
@@ -145,10 +145,10 @@ class Gestures(Family):
     async def pinch_zoom(
         self,
         *,
-        scale: Annotated[float, About("The factor that the app is to see. Over 1 zooms in.", least=0.01, most=100)],
+        scale: Annotated[float, About("The factor. Over 1 zooms in.", least=0.01, most=100)],
         timeout: Timeout = 5,
         start_distance: Annotated[
-            float | None, About("Logical pixels between the fingers at first. By default up to 200.", least=1)
+            float | None, About("The fingers' gap. By default up to 200 pixels.", least=1)
         ] = None,
         **target: Unpack[Target],
     ) -> ActionResult:
@@ -163,5 +163,5 @@ class Gestures(Family):
         timeout: Annotated[float, About("Seconds to wait for the search.", least=0, most=300)] = 20,
         **target: Unpack[Target],
     ) -> ActionResult:
-        """Search the lists on screen, either way, until a target is in view."""
+        """Scroll the lists, either way, until a target is in view."""
         return await self._actor.act("scroll_to", {**target, "timeout": timeout})

@@ -35,7 +35,7 @@ class Keyboard(Family):
         focused_element: Annotated[
             bool, About("Type into the field that has the focus.", is_plain=True, flags=("--focused",), aims=True)
         ] = False,
-        append: Annotated[bool, About("Keep the field's text, and type after it.")] = False,
+        append: Annotated[bool, About("Keep the field's text, and type after it.", is_plain=True)] = False,
         submit: Annotated[bool, About("Then press the keyboard's action key.")] = False,
         timeout: Timeout = 5,
         **target: Unpack[Target],

@@ -35,7 +35,7 @@ class Profiling(Repeating):
     @tool(rule=_profile_rule, stands_alone=True)
     async def profile(
         self,
-        steps: Annotated[list[Json] | None, About("As run_steps takes them.", most=MOST_STEPS)] = None,
+        steps: Annotated[list[Json] | None, About("As run_steps takes them.", is_plain=True, most=MOST_STEPS)] = None,
         *,
         duration: Annotated[int | None, About("Time to watch, in ms. By default, 3 s.", least=1, most=50_000)] = None,
     ) -> Profile:

@@ -44,10 +44,8 @@ class Reading(Family):
         self,
         *,
         within: Within | None = None,
-        query: Annotated[
-            str | None, About("List only what mentions this text, including what is built but scrolled away.")
-        ] = None,
-        bounds: Annotated[bool, About("Add each element's position and size.")] = False,
+        query: Annotated[str | None, About("List only what has this text, also if scrolled away.")] = None,
+        bounds: Annotated[bool, About("Add each element's position and size.", is_plain=True)] = False,
         limit: Annotated[int, About("The most elements to list.", least=1, most=5000)] = 200,
     ) -> Listing:
         """List what is on screen in reading order: controls with their state, text, what scrolls."""
@@ -70,12 +68,12 @@ class Reading(Family):
     async def take_screenshots(
         self,
         *,
-        refs: Annotated[bool, About("Outline each control and label it with its ref.")] = False,
+        refs: Annotated[bool, About("Draw the controls' refs on it.")] = False,
         scale: Annotated[float, About("Image pixels to each logical pixel.", least=0.1, most=4)] = 1,
         path: Annotated[
             str | Path | None,
             About(
-                "A .png file to write instead. Further views add -2, -3 to its name.",
+                "A .png file to write instead.",
                 flags=("-o", "--output"),
                 in_shell="screenshot.png",
             ),
@@ -109,11 +107,11 @@ class Reading(Family):
         level: Annotated[
             Literal["debug", "info", "warning", "error"] | None, About("The lowest level to show.", is_plain=True)
         ] = None,
-        query: Annotated[str | None, About("Show only lines that hold this text.")] = None,
+        query: Annotated[str | None, About("Show only lines that hold this text.", is_plain=True)] = None,
         all: Annotated[bool, About("Include lines that have been read before.", is_plain=True)] = False,
-        limit: Annotated[int, About("The most lines to show; the newest are kept.", least=1, most=1000)] = 100,
+        limit: Annotated[int, About("The most lines to show.", least=1, most=1000)] = 100,
     ) -> Logs:
-        """Read prints, logs and errors: those since the last call, or all."""
+        """Read prints, logs and errors since the last call, or all."""
         await self._actor.learn_secrets()
         await self._console.subscribe()
         cursor = self._dispatcher.cursor

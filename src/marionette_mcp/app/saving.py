@@ -63,11 +63,9 @@ class Saving(Family):
         path: Annotated[str | Path, About("A .yaml file inside the project.")],
         *,
         overwrite: Annotated[bool, About("Replace the file if it exists.", is_plain=True)] = False,
-        har: Annotated[
-            bool, About("Keep the backend's responses in a .har file beside it, to replay without it.")
-        ] = False,
-        start: Annotated[int, About("The number of the first step to keep.", least=1, most=MOST_STEPS)] = 1,
-        skip: Annotated[str | None, About("The numbers of steps to leave out, such as 2,5-7.", parse=_numbers)] = None,
+        har: Annotated[bool, About("Keep the responses, clock and seed, to replay with no backend.")] = False,
+        start: Annotated[int, About("The first step to keep.", least=1, most=MOST_STEPS)] = 1,
+        skip: Annotated[str | None, About("Such as 2,5-7, to leave out.", parse=_numbers)] = None,
     ) -> SavedFlow:
         """Save the actions and checks so far as a YAML flow, for `marionette replay`."""
         from marionette_mcp.steps import flow_text

@@ -22,14 +22,14 @@ from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About
 
 URL = About(
-    "A whole URL, or the end of its path. A * is any text. With no query, any matches.",
+    "A whole URL, or the end of its path. A * is any text.",
     parse=stubs.url_pattern,
 )
 Method = Annotated[
     str | None,
     About("The HTTP method, or writes for all but GET and HEAD. By default, any.", parse=stubs.http_method),
 ]
-_Clear = Annotated[bool, About("First remove the stubs that match the names given, or all of them.")]
+_Clear = Annotated[bool, About("First remove matching stubs, or all.")]
 
 
 def _request_rule(args: Json) -> None:
@@ -81,28 +81,26 @@ class Stubbing(Family):
         method: Method = None,
         request_body: Annotated[
             object,
-            About("Fields that the request's JSON must have, or its text. A * stands for any text."),
+            About("Fields of the request's JSON, or its text. A * is any text."),
         ] = None,
         status: Annotated[int | None, About("By default, 200.", least=200, most=599)] = None,
         body: Annotated[object, About("Text, or any other value as JSON.", may_be_empty=True)] = None,
-        file: Annotated[str | Path | None, About("A file to send as the body, such as an image.", is_path=True)] = None,
+        file: Annotated[str | Path | None, About("A file to send as the body.", is_path=True)] = None,
         headers: Annotated[
             Json | None, About("The response's headers, by name.", is_plain=True, parse=stubs.http_headers)
         ] = None,
         delay: Annotated[int | None, About("Time before the answer, in ms.", least=0, most=600_000)] = None,
         latency: Annotated[
             int | None,
-            About("Only delay requests, in ms or until cleared.", least=1, most=600_000),
+            About("Only delay them, in ms or until cleared.", least=1, most=600_000),
         ] = None,
         fail: Annotated[
             Literal["offline", "timeout"] | None, About("Fail instead. A timeout comes after delay, or after 10 s.")
         ] = None,
         times: Annotated[int | None, About("How many requests it answers. By default, all.", least=1)] = None,
-        har: Annotated[
-            str | Path | None, About("A HAR file, all of whose responses become stubs.", is_path=True)
-        ] = None,
+        har: Annotated[str | Path | None, About("A HAR file to answer from.", is_path=True)] = None,
         strict: Annotated[bool, About("With har, fail what no stub takes. With clear, spare such a har.")] = False,
-        pass_through: Annotated[bool, About("Let these requests reach the real server, past older stubs.")] = False,
+        pass_through: Annotated[bool, About("Let them reach the real server.")] = False,
         clear: _Clear = False,
     ) -> Stubbed:
         """Answer, delay or fail the app's HTTP requests and WebSockets. The newest match wins."""
@@ -129,7 +127,7 @@ class Stubbing(Family):
     async def stub_plugin(
         self,
         channel: Annotated[
-            str | None, About("Its name, or a simulated package's. A * stands for any text.", parse=stubs.channel_name)
+            str | None, About("Its name, or a simulated package's. A * is any text.", parse=stubs.channel_name)
         ] = None,
         method: Annotated[
             str | None, About("By default, any. With event, the handler's method to call.", most=200)

@@ -47,7 +47,7 @@ class Timing(Family):
         advance: Annotated[
             int | None, About("Time to skip, in ms. The timers that fall due fire.", least=1, most=MAX_ADVANCE)
         ] = None,
-        reset: Annotated[bool, About("Go back to this machine's time and zone first.")] = False,
+        reset: Annotated[bool, About("Go back to this machine's time and zone first.", is_plain=True)] = False,
     ) -> ClockSet:
         """Set the app's time, from which it runs on, or its zone."""
         given = {"time": time, "zone": zone, "advance": advance, "reset": reset}

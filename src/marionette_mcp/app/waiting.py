@@ -51,15 +51,13 @@ class Waiting(Family):
     async def wait_for(
         self,
         *,
-        state: Annotated[_State, About("What to wait for.")] = "present",
+        state: Annotated[_State, About("What to wait for.", is_plain=True)] = "present",
         value: Annotated[
             str | None, About("The value or, if it has none, the text that it must have.", may_be_empty=True)
         ] = None,
         request: Annotated[str | None, _REQUEST] = None,
         method: Method = None,
-        body: Annotated[
-            object, About("Fields that the request's JSON must have, or its text, where a * stands for any.")
-        ] = None,
+        body: Annotated[object, About("Fields of the request's JSON, or its text. A * is any text.")] = None,
         timeout: Timeout = 5,
         **target: Unpack[Named],
     ) -> ActionResult:

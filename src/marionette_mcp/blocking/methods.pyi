@@ -43,7 +43,7 @@ class App(Blocking):
         all: bool = False,
         limit: int = 100,
     ) -> results.Logs:
-        """Read prints, logs and errors: those since the last call, or all."""
+        """Read prints, logs and errors since the last call, or all."""
     def wait_for(
         self,
         *,
@@ -238,7 +238,7 @@ class App(Blocking):
         index: int | None = None,
         coordinates: Point | tuple[float, float] | None = None,
     ) -> results.ActionResult:
-        """Search the lists on screen, either way, until a target is in view."""
+        """Scroll the lists, either way, until a target is in view."""
     def enter_text(
         self,
         input: str,

@@ -95,12 +95,18 @@ class Search:
             return False
         boxes = {it.entry.ref: it.entry.bounds for it in survey.controls}
         for step in (*(options.fillings(survey) if option.submits else ()), option.step):
-            if taken := await self._twins.lead(step, boxes.get(step.args.get("ref", "")), trail.pairs[-1]):
-                trail.steps.append(taken)
-                trail.pairs.append(pair := await self._observe(seen))
-                if pair.has_failed:
-                    return False
+            await self._lead(trail, step, boxes.get(step.args.get("ref", "")), seen)
+            screen = trail.pairs[-1].after.screen
+            if screen and screen.keyboard and not trail.pairs[-1].has_failed:  # It would cover the next control.
+                await self._lead(trail, Step("press_back_button"), None, seen)
+            if trail.pairs[-1].has_failed:
+                return False
         return len(trail.steps) < LONGEST_WALK
+
+    async def _lead(self, trail: Trail, step: Step, box: pixels.Box | None, seen: Novelty) -> None:
+        if taken := await self._twins.lead(step, box, trail.pairs[-1]):
+            trail.steps.append(taken)
+            trail.pairs.append(await self._observe(seen))
 
     async def _observe(self, seen: Novelty) -> Pair:
         pair = await self._twins.observe(lambda gap, pair: bool(seen.copy().take(gap, _area(gap, pair))))

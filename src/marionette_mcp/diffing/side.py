@@ -69,8 +69,8 @@ class Side:
                 started = await self.app.start_afresh(setup.before, state=setup.state, seed=setup.seed)
         self._note(started or await self._launch(setup))
         await self.app.set_animation_speed(setup.speed)
-        if setup.screen and not await self.app.model():
-            self._note(await self.app.set_display(size="{}x{}".format(*setup.screen)))
+        if setup.screen and ((is_default := await self.app.has_default_model()) or not await self.app.model()):
+            self._note(await self.app.set_display(size="{}x{}".format(*setup.screen), reset=is_default))
 
     async def _launch(self, setup: Setup) -> Effects:
         await self.close()

@@ -38,22 +38,30 @@ class Diffing:
         ref: Annotated[str, About("The git ref to compare with.")] = "HEAD",
         flows: Annotated[list[str] | None, About("Flow files to run in both. With none, it explores.")] = None,
         *,
-        project: Annotated[str | Path | None, About("The project's folder. By default, the current project.")] = None,
-        target: Annotated[str | None, About("The entry point, if it is not lib/main.dart.")] = None,
-        flavor: Annotated[str | None, About("The build flavor.")] = None,
-        defines: Annotated[Json | None, About("Values for --dart-define, by name.")] = None,
-        define_file: Annotated[str | Path | None, About("A file in the project, for --dart-define-from-file.")] = None,
-        model: Annotated[ModelName | None, About("The phone to run as. See set_display.")] = None,
-        before: Annotated[list[Json] | None, About("Steps to be in force before main, as for launch.")] = None,
-        state: Annotated[str | Path | None, About("A file from save_state, for both apps to start from.")] = None,
-        seed: Annotated[int, About("What Random() starts from in both.", least=0, most=MAX_SEED)] = 0,
+        project: Annotated[
+            str | Path | None, About("The project's folder. By default, the current project.", is_plain=True)
+        ] = None,
+        target: Annotated[str | None, About("The entry point, if it is not lib/main.dart.", is_plain=True)] = None,
+        flavor: Annotated[str | None, About("The build flavor.", is_plain=True)] = None,
+        defines: Annotated[Json | None, About("Values for --dart-define, by name.", is_plain=True)] = None,
+        define_file: Annotated[
+            str | Path | None, About("A file in the project, for --dart-define-from-file.", is_plain=True)
+        ] = None,
+        model: Annotated[ModelName | None, About("The phone to run as. See set_display.", is_plain=True)] = None,
+        before: Annotated[
+            list[Json] | None, About("Steps to be in force before main, as for launch.", is_plain=True)
+        ] = None,
+        state: Annotated[
+            str | Path | None, About("A file from save_state, for both apps to start from.", is_plain=True)
+        ] = None,
+        seed: Annotated[int, About("What Random() starts from in both.", is_plain=True, least=0, most=MAX_SEED)] = 0,
         seconds: Annotated[float, About("How long to explore, after the builds.", least=1, most=3600)] = 45,
-        avoid: Annotated[list[str] | None, About("Controls to leave alone, as for explore.")] = None,
-        path: Annotated[str | Path | None, About(f"The folder for flows and reports. By default, {FOLDER}.")] = None,
+        avoid: Annotated[list[str] | None, About("Controls to leave alone, as for explore.", is_plain=True)] = None,
+        path: Annotated[str | Path | None, About(f"The output folder. By default, {FOLDER}.")] = None,
         app: AppName = "",
     ) -> Diff:
         """Run the app at a git ref and as it is now, and report what differs and which changed lines never ran. It
-        builds both, so it can take minutes."""
+        takes minutes. The build's arguments are as for launch."""
         from marionette_mcp.diffing.run import DiffRun
 
         settings = self.settings

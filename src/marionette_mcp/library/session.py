@@ -88,9 +88,7 @@ class Session(Diffing):
     )
     async def connect(
         self,
-        uri: Annotated[
-            str | None, About("A VM service URI, a DevTools link, a console line, or a running app's port or name.")
-        ] = None,
+        uri: Annotated[str | None, About("A VM service URI, a DevTools link, or an app's port or name.")] = None,
         *,
         app: AppName = UNNAMED,
     ) -> Connected:
@@ -107,21 +105,21 @@ class Session(Diffing):
         self,
         project: Annotated[str | Path | None, About("Its folder. By default, the current project.")] = None,
         *,
-        device: Annotated[str, About("A device id. ? lists the devices and the entry points.")] = DEVICE_ID,
+        device: Annotated[str, About("A device id, or ? to list them.")] = DEVICE_ID,
         target: Annotated[str | None, About("The entry point, if it is not lib/main.dart.")] = None,
         flavor: Annotated[str | None, About("The build flavor.", is_plain=True)] = None,
-        defines: Annotated[Json | None, About("Values for --dart-define, by name.")] = None,
-        define_file: Annotated[str | Path | None, About("A file in the project, for --dart-define-from-file.")] = None,
-        args: Annotated[list[str] | None, About("Further arguments for `flutter run`.")] = None,
-        model: Annotated[
-            ModelName | None, About("The phone to run as. By default pixel, or iphone for a project with only ios/.")
+        defines: Annotated[Json | None, About("Values for --dart-define, by name.", is_plain=True)] = None,
+        define_file: Annotated[
+            str | Path | None, About("A file in the project, for --dart-define-from-file.", is_plain=True)
         ] = None,
+        args: Annotated[list[str] | None, About("Further arguments for `flutter run`.")] = None,
+        model: Annotated[ModelName | None, About("By default pixel, or iphone if the project has only ios/.")] = None,
         link: Annotated[str | None, About("A link that starts the app, as its initial route.")] = None,
         before: Annotated[
             list[Json] | None,
-            About("stub_request, stub_plugin, set_display and set_clock steps, to be in force before main."),
+            About("Steps of stubs, set_display and set_clock, in force before main."),
         ] = None,
-        state: Annotated[str | Path | None, About("A file from save_state, for the app's storage to begin as.")] = None,
+        state: Annotated[str | Path | None, About("A file from save_state to start from.")] = None,
         seed: Annotated[
             int | None, About("What Random() starts from. By default, any.", least=0, most=MAX_SEED)
         ] = None,
