@@ -1,8 +1,10 @@
 """A screenshot against a stored one."""
 
+import asyncio
 import re
+import time
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from marionette_mcp import files
 from marionette_mcp.app.actor import Actor
@@ -15,6 +17,12 @@ from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import TOOLS, InFlow, tool
 from marionette_mcp.tools.params import About
 from marionette_mcp.tools.targets import Named
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Seconds for which a difference is looked at again. A picture that loads, or fades in, changes no listing.
+PATIENCE = 3
 
 
 def _comparing_rule(args: Json) -> None:
@@ -51,18 +59,26 @@ class Comparing(Family):
             raise MarionetteError(f"Not compared: {file} does not exist. Pass update to store it.", "absent")
         settled = await (await self._actor.begin())()
         args = TOOLS["take_screenshots"].for_app({**target}) | {"mask": mask or [], "unbounded": True}
-        reply = await self._dispatcher.request("screenshot", args, Images)
-        shot = comparison.masked(reply.images[0], reply.masks)
+
+        async def shot() -> "Image":
+            reply = await self._dispatcher.request("screenshot", args, Images)
+            return comparison.masked(reply.images[0], reply.masks)
+
         result = settled.as_kind(Compared, path=file, unchanged=False, repeat={"path": str(file), "update": None})
         picture = file.with_suffix(".diff.png")
         if update:
-            files.write(file, comparison.png_of(shot))
+            files.write(file, comparison.png_of(await shot()))
             picture.unlink(missing_ok=True)
             return result.as_kind(Compared, stored=True)
-        difference = comparison.difference(comparison.read(file), shot)
-        if difference.percent <= tolerance and not difference.sizes:
-            picture.unlink(missing_ok=True)
-            return result.as_kind(Compared, difference=difference.percent)
+        stored, until = comparison.read(file), time.monotonic() + PATIENCE
+        while True:
+            difference = comparison.difference(stored, await shot())
+            if difference.percent <= tolerance and not difference.sizes:
+                picture.unlink(missing_ok=True)
+                return result.as_kind(Compared, difference=difference.percent)
+            if time.monotonic() > until:
+                break
+            await asyncio.sleep(0.2)
         files.write(picture, difference.sheet())
         error = MarionetteError(
             f"The screenshot differs from {file}: {difference}. {picture} shows how. If that is right, pass update.",
