@@ -75,10 +75,10 @@ class Restarting(Reloading):
             await self._control.change(Change(clear_requests={}, clear_plugins={}, display={}), hello)
         return await self._restart(notes=[note for change in changes for note in change.notes])
 
-    async def start_over(self, clock: Step | None = None) -> Effects:
+    async def start_over(self) -> Effects:
         """Restarts the app, even from a hang, with the set-up that it has and the storage that it began with."""
         if await self.waits_before_main():
-            changes = [Change(used={"*": 0}, seed=self._memory.seed), *changes_of([clock] if clock else [])]
+            changes = [Change(used={"*": 0}, seed=self._memory.seed)]
             await self._device.start_next_afresh(
                 Afresh(changes, keeps_setup=True, state=await self._unpack(self.state))
             )

@@ -11,6 +11,7 @@ from marionette_mcp.phone import stubs
 from marionette_mcp.phone.changes import RequestStub
 from marionette_mcp.steps import flow_file
 from marionette_mcp.steps.step import Step
+from marionette_mcp.text import Json
 
 SEAL = Step("stub_request", stubs.SEAL)
 # It changes nothing. After it, a stub is no longer in force before `main`; and a flow needs at least one step.
@@ -57,6 +58,8 @@ class Origin(Struct):
     size: tuple[int, int] | None
     state: str | None
     seed: int | None
+    # The arguments of `set_clock` for the time at which a headless app began.
+    clock: Json | None = None
 
     @property
     def set_up(self) -> list[Step]:
@@ -78,13 +81,14 @@ class Origin(Struct):
 def flow_to(origin: Origin, course: Course, start: Start, steps: list[Step], *, sealed: bool) -> list[Step]:
     """The steps that we were given may write, as they did once. The seal comes before the first of our own."""
     leading = list(itertools.takewhile(lambda step: step.can_precede_main, origin.prelude))
-    head = [*origin.earlier, *leading]
+    head = [*([Step("set_clock", origin.clock)] if origin.clock else []), *origin.earlier, *leading]
     if not course.head or head[-len(course.head) :] != course.head:
         head += course.head
     given = [*origin.prelude[len(leading) :], *itertools.chain(*course.legs[: start.depth])]
     if start.before_main:
         head, given = [*head, *(step for step in given if step.can_precede_main), *start.before_main], []
-    is_sealed = any(step.tool == SEAL.tool and stubs.is_seal(step.args) for step in (*head, *given))
+    newest_first = (step.args for step in reversed([*head, *given]) if step.tool == SEAL.tool)
+    is_sealed = any(map(stubs.is_seal, itertools.takewhile(lambda args: not args.get("clear"), newest_first)))
     lead = [*head, *given, *([SEAL] if sealed and not is_sealed else [])]
     if all(step.can_precede_main for step in lead) and (steps[0].can_precede_main if steps else not lead):
         lead.append(_NO_OP)

@@ -105,7 +105,7 @@ class ExploreRun:
         size = next(iter((await app.survey()).screen.sizes), None)
         recorded, prelude = app.recording.steps, app.recording.since_restart()
         earlier = [step for step in recorded[: len(recorded) - len(prelude)] if step.can_precede_main]
-        return Origin(earlier, prelude, size, str(app.state) if app.state else None, app.seed)
+        return Origin(earlier, prelude, size, str(app.state) if app.state else None, app.seed, app.recording.clock)
 
     def _without_launch_head(self, course: Course, origin: Origin) -> Course:
         """`--launch` has put a flow's head in force already."""
