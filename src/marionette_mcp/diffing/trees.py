@@ -106,6 +106,8 @@ def _on_disk(top: Path, names: Iterator[str]) -> dict[str, _Source]:
 
 
 def _update(copy: Path, wanted: dict[str, _Source], top: Path) -> None:
+    # A link in place of one of these would have both apps build in the user's own.
+    wanted = {name: it for name, it in wanted.items() if PurePosixPath(name).name not in ("build", ".dart_tool")}
     record, held = copy.with_suffix(".json"), dict[str, str]()
     try:
         held = msgspec.json.decode(record.read_bytes(), type=dict[str, str])
@@ -120,18 +122,19 @@ def _update(copy: Path, wanted: dict[str, _Source], top: Path) -> None:
         if held.get(name) != source.version or not os.path.lexists(copy / name)
     }
     for name in held.keys() - wanted.keys() | (held.keys() & stale.keys()):
-        (copy / name).unlink(missing_ok=True)
-        with contextlib.suppress(OSError):
-            os.removedirs((copy / name).parent)
+        if _is_inside(copy / name, copy):
+            (copy / name).unlink(missing_ok=True)
+            with contextlib.suppress(OSError):
+                os.removedirs((copy / name).parent)
     for commit, prefix in {(source.commit, source.prefix) for source in stale.values() if source.commit}:
         names = [name.removeprefix(prefix) for name, it in stale.items() if it.commit and it.prefix == prefix]
         _check_out(top / prefix, commit, names, copy / prefix, copy.with_suffix(".index"))
     for name, source in stale.items():
         target = copy / name
+        if not _is_inside(target, copy):
+            continue
         if not source.commit:
             target.parent.mkdir(parents=True, exist_ok=True)
-            if not target.parent.resolve().is_relative_to(copy):  # The commit has a link where there is now a folder.
-                continue
             target.unlink(missing_ok=True)
             shutil.copy(top / name, target, follow_symlinks=False)
         if target.is_symlink():
@@ -141,6 +144,11 @@ def _update(copy: Path, wanted: dict[str, _Source], top: Path) -> None:
         elif target.name in ("pubspec.yaml", "pubspec_overrides.yaml"):
             _repoint_dependencies(target, (top / name).parent, top, copy)
     files.write(record, msgspec.json.encode({name: source.version for name, source in wanted.items()}))
+
+
+def _is_inside(path: Path, copy: Path) -> bool:
+    """One version may have a link where the other has a folder, and that link may lead to the user's files."""
+    return path.parent.resolve().is_relative_to(copy)
 
 
 def _check_out(repository: Path, commit: str, names: list[str], target: Path, index: Path) -> None:
