@@ -213,3 +213,24 @@ def test_the_apps_text_stays_text_in_every_report():
     assert all(line.startswith("    ") for line in diff_reports.markdown(result).splitlines() if "<" in line)
     assert ElementTree.fromstring(diff_reports.junit(result)).find("testsuite").get("failures") == "30"
     assert len(str(result).splitlines()) <= 20
+
+
+def test_a_folder_that_has_become_a_link_does_not_lead_to_the_users_files(tmp_path):
+    top, shared, cache = tmp_path / "repo", tmp_path / "shared", tmp_path / "cache"
+    head = git(commit(top, {"assets/x.txt": "mine"}), "rev-parse", "HEAD").strip()
+    (top / "assets").rename(shared)
+    (top / "assets").symlink_to(shared)
+    cache.mkdir()
+    trees.copy_both(top, head, cache)
+    git(top, "add", "-A")
+    trees.copy_both(top, head, cache)
+    assert (shared / "x.txt").read_text() == "mine"
+
+
+def test_stored_credentials_are_compared_and_not_shown(tmp_path):
+    def lines(secret):
+        (tmp_path / "a.json").write_text(json.dumps({"auth": {"jwt": secret}, "tokens": [secret], "name": "Ada"}))
+        return [line.text for line in Storage().lines(tmp_path, str)]
+
+    assert "-secret" not in str(lines("one-secret"))
+    assert len(set(lines("one-secret")) & set(lines("two-secret"))) == 1

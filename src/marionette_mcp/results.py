@@ -415,6 +415,12 @@ class Diff(Result, frozen=True, kw_only=True):
         return bool(self.differences)
 
     @property
+    def is_partial(self) -> bool:
+        """Whether some of the change is not known to have been put to the test."""
+        is_uncountable = not self.changed.total and (self.changed.files or self.other_changes)
+        return bool(self.changed.ran < self.changed.total or is_uncountable or self.stopped or self.unchecked)
+
+    @property
     def pictures(self) -> tuple[bytes, ...]:
         """Before and after the first difference."""
         return tuple(file.read_bytes() for it in self.differences[:1] for file in (it.before, it.after) if file)

@@ -102,6 +102,16 @@ void main() {
       expect(socketFailure('tcp://a.test:1', counts: false), isNull);
     });
 
+    test("a flow's clear can be kept from lifting the seal", () async {
+      stub([
+        {'url': '*', 'method': 'WRITES', 'fail': 'offline'},
+        {'url': '*/a'}
+      ]);
+      setup
+          .change({'clear_requests': <String, Object?>{}, 'spares_seal': true});
+      expect(await route('https://a.test/a', method: 'POST'), 'held');
+    });
+
     test('a strict recording lets out only what passes through', () async {
       stub([
         {'url': 'https://a.test/a', 'recorded': true, 'strict': true},

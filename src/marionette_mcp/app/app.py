@@ -112,6 +112,10 @@ class App(
         """Passes each of this app's events to `listener`."""
         self._listeners.append(listener)
 
+    @property
+    def secrets(self) -> Secrets:
+        return self._secrets
+
     def without_secrets(self, value: _Value) -> _Value:
         """A text, or a result with all that it holds."""
         return cast(_Value, self._secrets.hide_in_text(value)) if isinstance(value, str) else self._secrets.hide(value)

@@ -14,10 +14,14 @@ from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.facts import Note
+from marionette_mcp.flutter import sdk
 from marionette_mcp.phone import states
 from marionette_mcp.phone.changes import Afresh, Change, RequestStub, need_of_seam
 from marionette_mcp.results import Effects
 from marionette_mcp.steps.step import Step, changes_of, default_model
+
+# They reach the network through FFI, which no seam covers.
+_NATIVE_CLIENTS = {"cupertino_http", "rhttp"}
 
 
 class Restarting(Reloading):
@@ -52,6 +56,12 @@ class Restarting(Reloading):
     async def require_seam(self, what: str) -> None:
         """Raises `Unsupported`, in a sentence about `what`, unless all that leaves the app goes through the phone."""
         await self._control.require_seam(what)
+
+    async def require_seal(self, what: str) -> None:
+        """As `require_seam`, and also if the app has a way round the seal."""
+        await self.require_seam(what)
+        if native := sorted(_NATIVE_CLIENTS.intersection(sdk.packages_of(root) if (root := self.project.root) else ())):
+            raise Unsupported(f"{' and '.join(native)} can send writes past the seal, through native code.")
 
     async def start_afresh(
         self, before: Sequence[Step] = (), *, state: Path | None = None, seed: int | None = None

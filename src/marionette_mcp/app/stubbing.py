@@ -70,6 +70,8 @@ class Stubbing(Family):
     family = "The phone"
     _actor: Actor
     _control: PhoneControl
+    # Set by a program that performs others' steps under the seal, so that no `clear` of theirs lifts it.
+    keeps_seal = False
     _device: Device
     _reporter: Reporter
 
@@ -166,7 +168,7 @@ class Stubbing(Family):
             await self._control.change(Change(clear_requests={"id": stub.id}), hello)
 
     async def _change_stubs(self, change: Change, hello: Hello, **more: Any) -> Stubbed:
-        changed = await self._control.change(change, hello)
+        changed = await self._control.change(msgspec.structs.replace(change, spares_seal=self.keeps_seal), hello)
         added = [*(stub for stub in change.requests if not stub.is_twin), *change.plugins]
         clears = change.clear_requests is not None or change.clear_plugins is not None
         facts = msgspec.convert(added, tuple[Stub, ...], from_attributes=True)

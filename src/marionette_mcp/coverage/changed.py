@@ -17,7 +17,10 @@ def by_project_path(changes: Mapping[Path, Change], root: Path) -> dict[str, Cha
 def narrowed(files: Iterable[FileCoverage], changes: Mapping[str, Change]) -> tuple[FileCoverage, ...]:
     found = []
     for file in files:
-        lines = changes.get(file.path, Change()).lines
+        change, counted = changes.get(file.path, Change()), file.ran | file.not_run
+        # Code that was taken out goes with the nearest line that is left.
+        beside = {next((it for it in (cut, cut - 1, cut + 1) if it in counted), cut) for cut in change.cuts}
+        lines = change.lines | beside
         ran, not_run, uncounted = file.ran & lines, file.not_run & lines, file.uncounted & lines
         if ran or not_run or uncounted:
             found.append(structs.replace(file, ran=ran, not_run=not_run, uncounted=uncounted))

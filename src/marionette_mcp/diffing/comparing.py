@@ -117,19 +117,22 @@ def likeness(text: str) -> str:
 class Novelty:
     """Tells each difference once. A total that stays wrong as it grows is one difference."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, by_place: bool = False) -> None:
+        """`by_place` is for what may yet be noise, which must not hide its like on another screen."""
         self._seen: set[object] = set()
+        self._by_place = by_place
 
     def copy(self) -> "Novelty":
-        other = Novelty()
+        other = Novelty(by_place=self._by_place)
         other._seen = set(self._seen)
         return other
 
     def take(self, gap: Gap, place: str) -> Gap:
         """The part of `gap` that is new, which from now on is not."""
+        placed = ("step", "screen") if self._by_place else ("step",)
 
         def names(lines: Iterable[Line], side: str) -> dict[Line, object]:
-            return {line: (side, likeness(line.text), place if line.kind == "step" else line.kind) for line in lines}
+            return {line: (side, likeness(line.text), place if line.kind in placed else line.kind) for line in lines}
 
         before, after = names(gap.before, "before"), names(gap.after, "after")
         new = {line for line, name in (*before.items(), *after.items()) if name not in self._seen}

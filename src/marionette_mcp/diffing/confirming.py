@@ -41,12 +41,15 @@ class Confirmation:
         self._told = Novelty()
         self.found: list[Confirmed] = []
         self.noise: list[str] = []
+        # How many suspects a repeat did not get to, and which of the current trail's.
+        self.unchecked = 0
+        self._missed: set[int] = set()
 
     async def check(self, trail: Trail, suspects: list[int]) -> None:
         """`suspects` are numbers of pairs. What repeats of their gaps goes to `found`, and the rest to `noise`."""
         trials = {number: [trail.pairs[number]] for number in suspects}
         evidence: dict[int, Evidence] = {}
-        began = time.monotonic()
+        began, self._missed = time.monotonic(), set()
         for repeat in range(MOST_REPEATS):
             is_enough = repeat >= FEWEST_REPEATS and time.monotonic() - began > CHEAP
             standing = [number for number, pairs in trials.items() if self._is_open(pairs, repeat)]
@@ -56,6 +59,8 @@ class Confirmation:
             await self._repeat(trail, {number: trials[number] for number in standing}, evidence)
         for number, pairs in trials.items():
             self.noise += noise_in(pairs)
+            if number in self._missed and self._is_open(pairs, 0) and len(pairs) <= FEWEST_REPEATS:
+                self.unchecked += 1
             if len(pairs) > FEWEST_REPEATS and (gap := self._told.take(repeated(pairs), pairs[0].after.place)):
                 self.found.append(Confirmed(trail, number, gap, evidence.get(number)))
 
@@ -71,7 +76,7 @@ class Confirmation:
         is_on_course = True
         for number in range(max(trials) + 1):
             if number in trials and not is_on_course:  # An earlier step has failed this time.
-                trials[number].append(Pair(trials[number][0].before, trials[number][0].before))
+                self._missed.add(number)
                 continue
             wants_evidence = number in trials and number not in evidence
             earlier: Collection[tuple[str, int]] = ()

@@ -51,7 +51,7 @@ def options_in(survey: Survey) -> list[Option]:
         number = seen[control.code]
         # The rows of a long list, or the days of a calendar, are more of the same.
         if number <= (MOST_ALIKE if totals[control.code] <= MOST_ALIKE else 2):
-            for step, cost, uses in _gestures(control):
+            for step, cost, uses in _gestures(control, may_submit=not any(it.avoided for it in survey.controls)):
                 key = f"{page}|{control.code}|{number}|{step.tool}|{step.args.get('direction')}"
                 submits = step.tool == "tap" and not cost and not control.is_row
                 cost += min(number - 1, 3)
@@ -63,7 +63,7 @@ def options_in(survey: Survey) -> list[Option]:
     return options
 
 
-def _gestures(control: Control) -> Iterator[tuple[Step, float, int]]:
+def _gestures(control: Control, *, may_submit: bool) -> Iterator[tuple[Step, float, int]]:
     """Each with its cost, and how often it is worth making."""
     entry, aim = control.entry, {"ref": control.entry.ref}
     if entry.more:
@@ -74,7 +74,7 @@ def _gestures(control: Control) -> Iterator[tuple[Step, float, int]]:
         elif "right" in entry.more:
             yield Step("hover", {**middle, "wheel_x": int(width * 0.9)}), 2, 2
     elif control.keyboard is not None:
-        yield _typing(control, 9).with_args(submit=True), 2, 1
+        yield _typing(control, 9).with_args(submit=may_submit), 2, 1
     elif control.slides:
         yield Step("swipe", {**aim, "direction": "right"}), 1, 1
     else:

@@ -45,7 +45,7 @@ def _is_sequel(trail: Trail, number: int) -> bool:
 class Search:
     def __init__(self, twins: Twins) -> None:
         self._twins = twins
-        self._seen = Novelty()
+        self._seen = Novelty(by_place=True)
         # Each trail, with the numbers of the pairs that show something new.
         self.trails: list[tuple[Trail, list[int]]] = []
         self.untried = 0

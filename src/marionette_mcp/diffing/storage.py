@@ -5,6 +5,7 @@ import hmac
 import itertools
 import json
 import os
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -13,12 +14,14 @@ from pathlib import Path
 
 from marionette_mcp.diffing import message_codec
 from marionette_mcp.diffing.observations import Line, fields
+from marionette_mcp.secrets.credentials import is_secret_field
 from marionette_mcp.text import HIDDEN, bare, quote
 
 MOST_FILES, MOST_LINES, LARGEST_FILE = 500, 2000, 20 << 20
 _SQLITE = b"SQLite format 3\0"
 _ENCODED_MAP = b"\x0d"
 _HALF_WRITTEN = ("-wal", "-shm", "-journal", ".lock", ".draft")
+_FIELD = re.compile(r'("(?:[^"\\]|\\.)*"): (.*)')
 # An app expects to lose what is in these.
 _PASSING_FOLDERS = ("tmp", "cache")
 # With a key that is never stored, a digest tells whether two secrets are equal, and nothing more.
@@ -46,13 +49,24 @@ class Storage:
                 if path not in self._known or self._known[path][0] != version:
                     name = bare(path.relative_to(folder).as_posix())
                     texts = itertools.islice(_contents(path), MOST_LINES)
-                    self._known[path] = version, [Line("stored", f"{name} {without_secrets(text)}") for text in texts]
+                    self._known[path] = (
+                        version,
+                        [Line("stored", f"{name} {without_secrets(it)}") for it in map(_without_credential, texts)],
+                    )
                 found += self._known[path][1]
         return found
 
 
 def _digest(content: bytes) -> str:
     return hmac.new(_KEY, content, "sha256").hexdigest()[:8]
+
+
+def _without_credential(field: str) -> str:
+    """A value is hidden if any part of its name, such as `auth.tokens[0]`, is a credential's."""
+    found = _FIELD.fullmatch(field)
+    if not found or HIDDEN in found[2] or not any(map(is_secret_field, re.findall(r"[\w-]+", found[1]))):
+        return field
+    return f"{found[1]}: {HIDDEN} {_digest(found[2].encode())}"
 
 
 def _contents(path: Path) -> Iterator[str]:

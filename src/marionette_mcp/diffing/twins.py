@@ -16,7 +16,6 @@ from marionette_mcp.diffing.side import Setup, Side, durable
 from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
 from marionette_mcp.events.requests import Exchange
 from marionette_mcp.phone import har_text
-from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.steps.step import Step
 from marionette_mcp.text import bare
 
@@ -128,7 +127,7 @@ class Twins:
             self._responses = fresh | self._responses
         if len(self._responses) > known:
             exchanges = (exchange for alike in self._responses.values() for exchange in alike)
-            files.write(self._recording, har_text.text_of(exchanges, Secrets()), private=True)
+            files.write(self._recording, har_text.text_of(exchanges, self.after.app.secrets), private=True)
         return len(self._responses) > known
 
 

@@ -154,7 +154,11 @@ class AppSubject:
         return await self._repeat([Step("set_display", {"size": "{}x{}".format(*size)})])
 
     async def _perform(self, step: Step) -> ActionResult:
-        result = await self._app.perform(step.declaration, step.args)
+        self._app.keeps_seal = self._plan.is_sealed
+        try:
+            result = await self._app.perform(step.declaration, step.args)
+        finally:
+            self._app.keeps_seal = False
         assert isinstance(result, ActionResult)
         return result
 

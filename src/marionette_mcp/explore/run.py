@@ -20,7 +20,6 @@ from marionette_mcp.explore.explorer import Explorer, Team
 from marionette_mcp.explore.progress import Progress
 from marionette_mcp.explore.subject import Start
 from marionette_mcp.explore.walker import Ended
-from marionette_mcp.flutter import sdk
 from marionette_mcp.phone import har
 from marionette_mcp.phone.changes import RequestStub
 from marionette_mcp.render import explore_reports
@@ -30,8 +29,6 @@ from marionette_mcp.steps.step import Step
 
 # In seconds: what is kept back for the last restart, and how far a step or a replay that has begun may run over.
 RESERVE, OVERRUN = 3.0, 9.0
-# They reach the network through FFI, which no seam covers.
-_NATIVE_CLIENTS = {"cupertino_http", "rhttp"}
 
 
 class Options(msgspec.Struct, frozen=True):
@@ -117,7 +114,7 @@ class ExploreRun:
         return structs.replace(course, head=[]) if is_in_force else course
 
     async def _require_control(self, given: list[Course]) -> None:
-        app, root = self._app, self._app.project.root
+        app = self._app
         is_ours = await app.waits_before_main()
         if not app.can_reload and not is_ours:
             raise Unsupported("Not explored: it needs a debug build under `flutter run`, to restart the app.")
@@ -126,9 +123,7 @@ class ExploreRun:
         if self._options.allows_writes:
             return
         try:
-            await app.require_seam("Holding writes back")
-            if native := sorted(_NATIVE_CLIENTS.intersection(sdk.packages_of(root) if root else ())):
-                raise Unsupported(f"{' and '.join(native)} can send writes past the seal, through native code.")
+            await app.require_seal("Holding writes back")
         except Unsupported as error:
             raise error.saying(f"Not explored: {error} To explore it all the same, pass allow_writes.") from None
 

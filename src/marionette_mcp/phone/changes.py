@@ -76,6 +76,7 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The stubs that have all of these fields are removed first.
     clear_requests: Json | None = None
     clear_plugins: Json | None = None
+    spares_seal: bool = False
     requests: list[RequestStub] = []
     plugins: list[PluginStub] = []
     # An event to send now.

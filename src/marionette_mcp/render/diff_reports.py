@@ -26,7 +26,7 @@ ol { font-size: 13px; overflow-wrap: anywhere; }
 
 
 def _is_pass(result: Diff) -> bool:
-    return not (result.differences or result.stopped or result.unchecked) and result.changed.ran == result.changed.total
+    return not (result.differences or result.is_partial)
 
 
 def _details(difference: Difference) -> list[str]:

@@ -27,8 +27,7 @@ def headline(result: Diff) -> str:
         return f"{count(len(result.differences), 'difference')} from {ref}, {extent}."
     if changed.total and not changed.ran:
         return f"The change is untested: none of its lines ran. Nothing else differs from {ref}, {extent}."
-    is_partial = changed.ran < changed.total or result.stopped or result.unchecked
-    return f"No difference from {ref} {extent}{', but that is only a part of the check.' if is_partial else '.'}"
+    return f"No difference from {ref} {extent}{', but that is only a part of the check.' if result.is_partial else '.'}"
 
 
 def where(difference: Difference) -> str:
@@ -55,7 +54,7 @@ def caveats(result: Diff) -> list[str]:
     if result.noise:
         lines.append(f"Left out as noise, since it differs between runs of the same code: {_some(result.noise, 2)}.")
     if result.unchecked:
-        lines.append(f"There was no time to check whether {count(result.unchecked, 'further suspect')} would repeat.")
+        lines.append(f"It could not be checked whether {count(result.unchecked, 'further suspect')} would repeat.")
     if result.untried:
         lines.append(f"The walk left {count(result.untried, 'action')} untried. Raise seconds, or give a flow.")
     if result.other_changes:

@@ -54,11 +54,14 @@ class Setup {
   /// Returns the stubs that it removed, and those that it added. Throws an
   /// [OverLimit], and changes nothing, if it would pass one.
   (List<Stub>, List<Stub>) change(Json change) {
+    bool isSpared(Stub stub) =>
+        change['spares_seal'] == true && stub is RequestStub && stub.isSeal;
     List<T> changed<T extends Stub>(
         List<T> old, String kind, T Function(Json) read) {
       final like = change['clear_$kind'] as Json?;
       return [
-        ...old.where((stub) => like == null || !stub.has(like)),
+        ...old
+            .where((stub) => like == null || !stub.has(like) || isSpared(stub)),
         ...(change[kind] as List? ?? const []).cast<Json>().map(read),
       ];
     }
