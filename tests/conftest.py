@@ -105,7 +105,9 @@ def scene(stage, agent):
 
     def show(name, argument=""):
         stage.show(name, argument)
-        return agent.screen()
+        listing = agent.screen()
+        # The last test's scenes have come and gone.
+        return agent.screen() if "Came and went" in listing else listing
 
     return show
 

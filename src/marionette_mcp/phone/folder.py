@@ -3,10 +3,7 @@
 import json
 import os
 import shutil
-import sqlite3  # noqa: F401 It loads the library that `sqlite_library` looks for.
 from pathlib import Path
-
-import psutil
 
 from marionette_mcp import files
 from marionette_mcp.debug import swallowing
@@ -20,6 +17,8 @@ _PUBLIC = "marionette_flutter"
 
 class PhoneFolder:
     def __init__(self, root: Path) -> None:
+        import psutil
+
         self._root, phones = root, root / OUR_FOLDER / "phones"
         for left in phones.glob("*-*"):  # By a server that was killed.
             owner = left.name.partition("-")[0]
@@ -74,6 +73,10 @@ def has_our_package(root: Path) -> bool:
 
 def sqlite_library() -> str | None:
     """Python's own, for a host on which the app finds none."""
+    import sqlite3  # noqa: F401 It loads the library.
+
+    import psutil
+
     with swallowing(AttributeError, psutil.Error):
         paths = sorted(it.path for it in psutil.Process().memory_maps() if "sqlite3" in it.path)
         return next((path for path in paths if "libsqlite3" in path), next(iter(paths), None))

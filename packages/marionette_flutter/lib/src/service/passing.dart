@@ -35,7 +35,9 @@ class Passing {
   static List<Json> take(Reader reader) {
     final passing = _current;
     if (passing == null || passing._reader != reader) return const [];
-    final seen = passing._seen;
+    // What was seen while a listing was being made has been shown since.
+    final shown = reader.lastShown?.poses ?? const {};
+    final seen = passing._seen..removeWhere((ref, _) => shown.containsKey(ref));
     if (seen.isEmpty) return const [];
     final texts = {for (final entry in Screen.read().listed) entry.text};
     final gone = seen.values.toSet().difference(texts);
