@@ -63,7 +63,7 @@ def speed(stage, agent):
     stage.show("typical")
     bare_call = functools.partial(stage.vm.call, "ext.flutter.timeDilation", isolateId=isolate)
     took, bare = agent.portal.call(listing_ms, agent.client, bare_call)
-    report("List a typical screen", took, bare, f"bare call ({bare:.2f} ms)", 8)
+    report("List a typical screen", took, bare, f"bare call ({bare:.2f} ms)", 4)
     for name, button, what in (("counter", "Add", "no ink"), ("typical", "Save", "ink splash")):
         stage.show(name)
         took = ms(lambda: agent.tap(text=button), 20, warm=10, before=lambda: time.sleep(1))  # noqa: B023
