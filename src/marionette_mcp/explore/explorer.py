@@ -15,12 +15,14 @@ from marionette_mcp import caller
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.explore import reproducing
 from marionette_mcp.explore.chart import RESTART_COST, Way
+from marionette_mcp.explore.driver import Driver, Hung
 from marionette_mcp.explore.moves import BACK, LINK, START, Move, Rank, State
+from marionette_mcp.explore.planning import Planner
 from marionette_mcp.explore.progress import Found, Progress
 from marionette_mcp.explore.steering import Steering
 from marionette_mcp.explore.subject import Start, Subject
 from marionette_mcp.explore.trail import Trail
-from marionette_mcp.explore.walker import MAX_SCROLLS, Hung, Walker
+from marionette_mcp.explore.walker import MAX_SCROLLS, Walker
 
 # After so many actions the app is restarted, which keeps the way to a fault short.
 LONGEST_TRAIL = 150
@@ -52,7 +54,9 @@ class Explorer:
     def __init__(self, subject: Subject, team: Team) -> None:
         self._subject, self._team = subject, team
         self._progress, self._chart = team.progress, team.progress.chart
-        self._walker = Walker(subject, team.progress, team.disturbances)
+        planner = Planner(subject, self._chart, team.disturbances)
+        self._driver = Driver(subject, team.progress, planner)
+        self._walker = Walker(self._driver, team.progress, planner)
         self._steering = Steering(subject, team.progress, team.actions_per_measure)
         self._reproducer = reproducing.Reproducer(subject, team.progress, team.until)
         self._began = subject.now()
@@ -71,7 +75,7 @@ class Explorer:
                 has_worked = await self._work()
                 hangs = 0
             except Hung:
-                has_worked, hangs = True, 0 if self._walker.trail.actions else hangs + 1
+                has_worked, hangs = True, 0 if self._driver.trail.actions else hangs + 1
             finally:
                 team.working -= 1
             if hangs > MAX_HANGS_AT_START:
@@ -95,7 +99,7 @@ class Explorer:
         if await self._follow_a_flow():
             return True
         if not self._chart.starts and "flows" not in self._team.claimed:
-            await self._walker.restart(Start())
+            await self._driver.restart(Start())
             return True
         due = [(move, rank) for move, rank in self._chart.due() if move.key not in self._team.claimed]
         unproved = [
@@ -105,7 +109,7 @@ class Explorer:
         ]
         if not due and not self._has_lingered:
             self._has_lingered = True
-            await self._walker.linger(reproducing.AFTERMATH)
+            await self._driver.linger(reproducing.AFTERMATH)
             await self._steering.measure()
         elif unproved and (not due or self._is_time_to_prove([found for _, found in unproved])):
             # What comes by itself matters more than what we provoked.
@@ -124,10 +128,10 @@ class Explorer:
             return False
         with self._claiming("flows"):
             try:
-                await self._walker.restart(Start(number))
+                await self._driver.restart(Start(number))
                 await self._steering.measure()
                 for _ in range(lengths[number]):
-                    await self._walker.follow_flow()
+                    await self._driver.follow_flow()
             except Hung:
                 pass  # That is a fault, and its steps so far are still starts.
             self._progress.flows_followed += 1
@@ -143,7 +147,7 @@ class Explorer:
         needed = sum(self._progress.seconds_for(found.trail.direct(1)) for found in unproved) * REPLAYS_PER_FAULT
         if self._team.until - now < min(needed, (self._team.until - self._began) / 2):
             return True
-        return self._walker.is_astray and not all(found.trail.direct(1).provocations for found in unproved)
+        return self._driver.is_astray and not all(found.trail.direct(1).provocations for found in unproved)
 
     async def _prove(self, identity: str, found: Found) -> None:
         self._team.claimed.add(identity)
@@ -158,7 +162,7 @@ class Explorer:
             trail = None
         finally:
             if self._reproducer.has_replayed:
-                self._walker.is_astray = True
+                self._driver.is_astray = True
         self._team.claimed.discard(identity)
         flow = None
         if trail:
@@ -178,7 +182,7 @@ class Explorer:
     async def _advance(self, due: list[tuple[Move, Rank]]) -> None:
         """Makes one move, or tries to."""
         walker = self._walker
-        ways = self._chart.ways(walker.open_screens, self._chart.starts)
+        ways = self._chart.ways(self._driver.open_screens, self._chart.starts)
         # What was given up as lost may turn up again.
         found_again = (move for move in self._chart.moves.values() if move.state == State.LOST and walker.can(move))
         made = collections.Counter(move.screen for move in self._chart.moves.values() if move.times)
@@ -197,8 +201,8 @@ class Explorer:
         self._steps += self._progress.actions - before
         if goal.disturbance:
             self._disturbing_steps += self._progress.actions - before
-        if len(walker.trail.actions) > LONGEST_TRAIL:
-            walker.is_astray = True
+        if len(self._driver.trail.actions) > LONGEST_TRAIL:
+            self._driver.is_astray = True
 
     def _cost(self, move: Move, rank: Rank, ways: dict[int, Way], made_there: int) -> tuple[float, int]:
         """About how many steps it is away, and more the less it promises. The seed alone decides among equals."""
@@ -224,7 +228,7 @@ class Explorer:
         """Goes to the move's screen and brings its control out, or else gives the move up."""
         walker = self._walker
         if goal.kind == LINK:
-            await self._walker.restart(Start())
+            await self._driver.restart(Start())
         elif goal.attempts > MAX_ATTEMPTS or goal.start is not None or goal.screen not in ways:
             await self._retrace(goal)
         else:
@@ -237,13 +241,13 @@ class Explorer:
     async def _travel(self, way: Way) -> None:
         walker = self._walker
         if way.start is not None:
-            await self._walker.restart(way.start)
+            await self._driver.restart(way.start)
         for move, expected in way.moves:
             if not await self._bring_out(move):
                 move.misses += 1
                 return
             await walker.make(move)
-            if walker.here != expected:
+            if self._driver.here != expected:
                 if move.kind == BACK:
                     move.misses += 1
                 return
@@ -251,9 +255,9 @@ class Explorer:
     async def _bring_out(self, move: Move, depth: int = 0) -> bool:
         """Fills the screen's fields, and does again what first showed the control."""
         walker, revealer = self._walker, self._chart.moves.get(move.revealed_by or "")
-        if walker.can(move) or walker.here != move.screen:
+        if walker.can(move) or self._driver.here != move.screen:
             return walker.can(move)
-        if await walker.fill_fields() and walker.can(move):
+        if await walker.forms.fill_fields() and walker.can(move):
             return True
         if revealer and revealer is not move and depth < 3 and await self._bring_out(revealer, depth + 1):
             for _ in range(MAX_SCROLLS if revealer.kind in ("scroll", "leap") else 1):
@@ -273,7 +277,7 @@ class Explorer:
             trails += [it for it in [whole.direct(MAX_RETRACED)] if it not in trails]
         is_worthwhile = goal.state != State.AGAIN and goal.attempts <= MAX_ATTEMPTS + 2
         for trail in trails if is_worthwhile else []:
-            await walker.retrace(trail)
+            await self._driver.retrace(trail)
             if walker.can(goal):
                 return
         # What was seen along with it is as far out of reach.

@@ -16,10 +16,10 @@ from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.explore import summary
 from marionette_mcp.explore.app_subject import AppSubject, Plan
 from marionette_mcp.explore.courses import SEAL, Course, Origin
+from marionette_mcp.explore.driver import Ended
 from marionette_mcp.explore.explorer import Explorer, Team
 from marionette_mcp.explore.progress import Progress
 from marionette_mcp.explore.subject import Start
-from marionette_mcp.explore.walker import Ended
 from marionette_mcp.phone import har
 from marionette_mcp.phone.changes import RequestStub
 from marionette_mcp.render import explore_reports
