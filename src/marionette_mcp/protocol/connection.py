@@ -26,6 +26,7 @@ from marionette_mcp.vmservice.uris import address
 STARTUP = 60.0
 FIRST_FRAME = 10.0
 WARM_UP = 30.0
+REREAD = 2.0
 # A debugger pauses for a moment at a log point, and after a reload or a restart.
 BRIEF_PAUSE = {"PauseStart": 3.0, "PausePostRequest": 3.0}
 SILENCE = 4.0
@@ -84,6 +85,9 @@ class Connection:
         self._pause: Json | None = None
         self._paused_at = 0.0
         self._streams: set[str] = set()
+        # The isolate that was last asked about itself and when, and the ids of its libraries by their URIs.
+        self._last_read: tuple[str | None, float] = None, 0.0
+        self._libraries: dict[str, str] = {}
         self._change = asyncio.Event()
         vm.on_event = self._on_event
         vm.on_close = lambda: self._on_event(CLOSED, {})
@@ -130,19 +134,33 @@ class Connection:
                 raise Unreachable(f"{address(self.vm.uri)} is a Dart program, but no Flutter app.") from None
             return None
         if drawing != self.isolate:
-            self.isolate, self.extensions = drawing, set()
+            self.isolate, self.extensions, self._last_read = drawing, set(), (None, 0.0)
         if self.isolate is None:
             return None
-        isolate = await self.vm.call("getIsolate", {"isolateId": self.isolate}, 15)
-        self.extensions.update(isolate.get("extensionRPCs", []))  # Events may have told of newer ones meanwhile.
-        self._note_pause(isolate.get("pauseEvent", {}))
+        await self._read_isolate(self.isolate)
         await self.check()
-        if not self.project.entry and "rootLib" in isolate:
-            self.project = await Project.of(self.vm, isolate)
         if (self.is_starting and await self.is_starting()) or discovery.FIRST_FRAME_SENT not in self.extensions:
             return None
         drawn = self.send(discovery.FIRST_FRAME_SENT)
         return self.isolate if (await self.result_of(drawn)).get("enabled") == "true" or not patient else None
+
+    async def _read_isolate(self, wanted: str) -> None:
+        """Listing a large app's libraries holds its start up, so events tell of what changes in between."""
+        read, at = self._last_read
+        if read == wanted and time.monotonic() < at + REREAD:
+            return
+        isolate = await self.vm.call("getIsolate", {"isolateId": wanted}, 15)
+        self.extensions.update(isolate.get("extensionRPCs", []))  # Events may have told of newer ones meanwhile.
+        self._note_pause(isolate.get("pauseEvent", {}))
+        if "rootLib" in isolate:
+            self._last_read = wanted, time.monotonic()
+            self._libraries = {library["uri"]: library["id"] for library in isolate.get("libraries", ())}
+            if not self.project.entry:
+                self.project = await Project.of(self.vm, isolate)
+
+    def sdk_library(self, uri: str) -> str | None:
+        """The VM's id of a `dart:` library, if that is known. No reload replaces those."""
+        return self._libraries.get(uri) if uri.startswith("dart:") and self._last_read[0] == self.isolate else None
 
     def send(self, extension: str, params: Json | None = None) -> asyncio.Future[Json]:
         return self.vm.send(extension, {**(params or {}), "isolateId": self.isolate})

@@ -30,6 +30,8 @@ class Scope(NamedTuple):
 
 async def library_id(connection: Connection, name: str | None) -> str:
     """The library with that URI or path, or the one with `main`."""
+    if name and (known := connection.sdk_library(name)):
+        return known
     isolate = await connection.vm.call("getIsolate", {"isolateId": connection.isolate})
     name = name or connection.project.main
     for library in isolate["libraries"]:
