@@ -189,7 +189,7 @@ class MadeUpApp:
         self.clock += seconds
         return Effects(**self._effects())
 
-    async def lines(self):
+    async def lines(self, only):
         return {"lib/main.dart": {line: line in self._ran for line in self.code}} if self.code else {}
 
     async def audit(self, screen):

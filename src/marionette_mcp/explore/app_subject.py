@@ -1,6 +1,7 @@
 """A real app as the subject of exploring."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,7 +49,6 @@ class AppSubject:
         # The legs of its course that lie ahead, and the recorded answers that are in force.
         self._ahead: list[list[Step]] = []
         self._answers: list[RequestStub] = []
-        self._lines: Lines = {}
 
     @classmethod
     async def of(cls, app: App, plan: Plan) -> "AppSubject":
@@ -170,11 +170,11 @@ class AppSubject:
     async def aftermath(self, seconds: float) -> Effects:
         return await self._app.settle(seconds)
 
-    async def lines(self) -> Lines:
+    async def lines(self, only: Collection[str] | None) -> Lines:
         with swallowing(MarionetteError):  # It only steers. An app that cannot tell is explored all the same.
-            found = (await self._app.coverage()).files
-            self._lines = {it.path: dict.fromkeys(it.not_run, False) | dict.fromkeys(it.ran, True) for it in found}
-        return self._lines
+            found = (await self._app.coverage(only)).files
+            return {it.path: dict.fromkeys(it.not_run, False) | dict.fromkeys(it.ran, True) for it in found}
+        return {}
 
     async def audit(self, screen: int) -> tuple[tuple[Finding, ...], str | None]:
         findings = (await self._app.audit()).findings

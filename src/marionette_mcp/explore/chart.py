@@ -23,8 +23,11 @@ MAX_BUTTONS = 24
 PUT_OFF_AFTER, LEAVE_OUT_AFTER, LEAVE_OUT_STOCK_AFTER = 2, 60, 3
 # A move that has gone astray so often is no longer a way to anywhere.
 MAX_MISSES = 2
-# A restart takes about as long as this many steps.
-RESTART_COST = 10
+# Each step that has found no new screen makes the moves of its screen this much dearer, and those of the rest of its
+# page, such as its dialogs, by the second figure.
+WEAR_OF_SCREEN, WEAR_OF_PAGE = 1 / 3, 1 / 8
+# A restart takes about as long as this many steps, since the app must compile its code anew.
+RESTART_COST = 25
 
 
 class Way(NamedTuple):
@@ -52,6 +55,8 @@ class Chart(Struct):
     # The names to avoid that some control has had, and the screens that have more than the chart can hold.
     matched: set[str] = set()
     over_limit: set[int] = set()
+    # The `code` of each widget that has been, or is about to be, laid out on the other displays.
+    laid_out: set[str] = set()
 
     def locate(self, survey: Survey, *, stays_on: int | None = None) -> int:
         """The number of the screen, which is added if it is new. Scrolling and typing lead to no new one."""
@@ -75,16 +80,11 @@ class Chart(Struct):
         return self.moves.setdefault(move.key, move)
 
     def screens_with(self, action: Action) -> list[int]:
-        """Its own, and the other tabs or states of that page which have the same control to tap."""
-        if not (action.control and action.uses("tap")):
+        """Its own, and the others that have the same control to tap, as all that show one navigation bar do."""
+        if not (action.control and action.uses("tap")) or moves.LEAVES.search(action.control[1]):
             return [action.screen]
-        route = self.screens[action.screen].route
-        return [
-            number
-            for number, screen in enumerate(self.screens)
-            if number == action.screen
-            or (screen.route == route and Move(number, "tap", *action.control).key in self.moves)
-        ]
+        numbers = range(len(self.screens))
+        return [it for it in numbers if it == action.screen or Move(it, "tap", *action.control).key in self.moves]
 
     def locked_on(self, screen: int) -> list[Move]:
         return [move for move in self.moves.values() if move.screen == screen and move.state == State.DISABLED]
@@ -190,6 +190,15 @@ class Chart(Struct):
                 rank = max(rank, Rank.REPEAT)  # The same control was used on another screen.
             due.append((move, rank))
         return due
+
+    def wear(self) -> list[float]:
+        """For each screen, in steps: by how much its moves are put off because it has had its turn."""
+        pages = collections.Counter[str | None]()
+        for screen in self.screens:
+            pages[screen.page] += screen.barren_steps
+        return [
+            it.barren_steps * WEAR_OF_SCREEN + (pages[it.page] - it.barren_steps) * WEAR_OF_PAGE for it in self.screens
+        ]
 
     def ways(self, stack: list[int], starts: Iterable[tuple[Start, int]]) -> dict[int, Way]:
         """The cheapest known way to each screen: from one of `starts`, or from the last of the open screens."""

@@ -39,6 +39,10 @@ class Disturbance(Struct, frozen=True):
     # The tool to use in place of the gesture's own.
     tool: str | None = None
 
+    @property
+    def is_of_display(self) -> bool:
+        return any(step.tool == "set_display" for step in self.begin)
+
 
 def of_screen(phone: Phone) -> Iterator[Disturbance]:
     lifecycle = [Step("set_lifecycle", {"state": state}) for state in ("paused", "resumed")]
@@ -48,17 +52,17 @@ def of_screen(phone: Phone) -> Iterator[Disturbance]:
     # Flutter's widgets must go on adapting to the same platform, which a size by itself does not have.
     small = {"size": "small_phone", "orientation": "portrait"}
     if "model" in usual:
-        small["platform"] = usual.get("platform") or ("android" if usual["model"] == "pixel" else "ios")
+        small["platform"] = _platform_of(usual)
     yield _display("small_phone", phone, {name: value for name, value in usual.items() if name != "model"} | small)
     yield _display("large_text", phone, usual | {"text_scale": LARGE_TEXT})
     yield _display("landscape", phone, usual | {"orientation": "landscape"})
 
 
 def of_field(phone: Phone) -> Iterator[Disturbance]:
-    """For a tap on a field. Under a model, all typing raises the keyboard already."""
-    if (usual := _as_phone(phone)) is not None and "model" not in (phone.display or {}):
-        modelled = {name: value for name, value in usual.items() if name != "size"} | {"model": "pixel"}
-        raised = _display("keyboard", phone, modelled)
+    """For a tap on a field. The smallest model's keyboard leaves the least room."""
+    if (usual := _as_phone(phone)) is not None:
+        small = {"model": "iphone_se", "platform": _platform_of(usual)}
+        raised = _display("keyboard", phone, {name: value for name, value in usual.items() if name != "size"} | small)
         yield Disturbance(raised.name, raised.begin, raised.end, then=(Step("press_back_button", {}),))
 
 
@@ -106,9 +110,14 @@ def _as_phone(phone: Phone) -> Json | None:
     return display if "model" in display else display | {"size": "phone"}
 
 
+def _platform_of(display: Json) -> str:
+    return str(display.get("platform") or ("android" if display.get("model", "pixel") == "pixel" else "ios"))
+
+
 def _display(name: str, phone: Phone, args: Json) -> Disturbance:
-    usual = phone.display or {}
-    return Disturbance(name, (Step("set_display", args),), (Step("set_display", {"reset": True, **usual}),))
+    """Each step sets the whole display, so one such disturbance can follow another that has not ended."""
+    begin, end = (Step("set_display", {"reset": True, **it}) for it in (args, phone.display or {}))
+    return Disturbance(name, (begin,), (end,))
 
 
 def _requests(effects: Effects) -> list[Json]:

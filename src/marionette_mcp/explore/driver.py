@@ -223,11 +223,10 @@ class Driver:
         seen_at = self._trail_number, len(self.trail.actions)
         if chart.learn(screen, survey, last, seen_at):
             self.news += 1
+        self._planner.for_screen(screen, survey, seen_at, is_new=screen == known)
         if screen != known:
             return
         self.news += 1
-        if not survey.controls or not all(control.is_stock for control in survey.controls):
-            self._planner.for_screen(screen, self.controls, seen_at)
         with self._watching():
             chart.screens[screen].findings, chart.screens[screen].picture = await self._subject.audit(screen)
 

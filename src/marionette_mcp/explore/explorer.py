@@ -1,7 +1,6 @@
 """Decides what each app does next: a given flow, the replay of a new fault, or the most promising move that is near."""
 
 import asyncio
-import collections
 import contextlib
 import re
 import zlib
@@ -25,13 +24,13 @@ from marionette_mcp.explore.trail import Trail
 from marionette_mcp.explore.walker import MAX_SCROLLS, Walker
 
 # After so many actions the app is restarted, which keeps the way to a fault short.
-LONGEST_TRAIL = 150
+LONGEST_TRAIL = 500
 # A move is worth a way of this many steps more than one of the next rank.
 STEPS_PER_RANK = 2
-# While other moves are left: the least share of the steps for disturbances.
-DISTURBING_SHARE = 0.25
+# While other moves are left: the least share of the steps for disturbances, beside those of the display.
+DISTURBING_SHARE = 0.15
 # For how many replays of each fault time is kept back at the end.
-REPLAYS_PER_FAULT = 2.5
+REPLAYS_PER_FAULT = 1.75
 MAX_ATTEMPTS, MAX_RETRACED, MAX_HANGS_AT_START = 2, 15, 2
 
 
@@ -43,7 +42,7 @@ class Team:
     until: float
     seed: int = 0
     disturbances: frozenset[str] = frozenset()
-    actions_per_measure: int = 20
+    actions_per_measure: int = 10
     # The keys of the moves, and the identities of the faults, that an explorer is busy with or has put off.
     claimed: set[str] = field(default_factory=set)
     working: int = 0
@@ -113,7 +112,7 @@ class Explorer:
             await self._steering.measure()
         elif unproved and (not due or self._is_time_to_prove([found for _, found in unproved])):
             # What comes by itself matters more than what we provoked.
-            await self._prove(*min(unproved, key=lambda pair: bool(pair[1].trail.direct(1).provocations)))
+            await self._prove(*min(unproved, key=lambda pair: bool(pair[1].direct.provocations)))
         elif due:
             self._has_lingered = False
             await self._advance(due)
@@ -144,10 +143,10 @@ class Explorer:
         The faults that we provoked always wait until then, since large text alone can give dozens.
         """
         now = self._subject.now()
-        needed = sum(self._progress.seconds_for(found.trail.direct(1)) for found in unproved) * REPLAYS_PER_FAULT
+        needed = sum(self._progress.seconds_for(found.direct) for found in unproved) * REPLAYS_PER_FAULT
         if self._team.until - now < min(needed, (self._team.until - self._began) / 2):
             return True
-        return self._driver.is_astray and not all(found.trail.direct(1).provocations for found in unproved)
+        return self._driver.is_astray and not all(found.direct.provocations for found in unproved)
 
     async def _prove(self, identity: str, found: Found) -> None:
         self._team.claimed.add(identity)
@@ -185,12 +184,12 @@ class Explorer:
         ways = self._chart.ways(self._driver.open_screens, self._chart.starts)
         # What was given up as lost may turn up again.
         found_again = (move for move in self._chart.moves.values() if move.state == State.LOST and walker.can(move))
-        made = collections.Counter(move.screen for move in self._chart.moves.values() if move.times)
+        wear = self._chart.wear()
         goal, _ = min(
             [*due, *((move, Rank.NEW) for move in found_again)],
-            key=lambda it: self._cost(it[0], it[1], ways, made[it[0].screen]),
+            key=lambda it: self._cost(it[0], it[1], ways, wear[it[0].screen]),
         )
-        before = self._progress.actions
+        before, screens = self._progress.actions, len(self._chart.screens)
         with self._claiming(goal.key):
             if not walker.can(goal):
                 goal.attempts += 1
@@ -198,13 +197,16 @@ class Explorer:
             if walker.can(goal):
                 await walker.make(goal)
                 await self._steering.credit(goal)
-        self._steps += self._progress.actions - before
-        if goal.disturbance:
-            self._disturbing_steps += self._progress.actions - before
+        steps = self._progress.actions - before
+        if not goal.changes_display:
+            self._steps += steps
+            self._disturbing_steps += steps if goal.disturbance else 0
+            if len(self._chart.screens) == screens and self._chart.screens:
+                self._chart.screens[goal.screen].barren_steps += steps
         if len(self._driver.trail.actions) > LONGEST_TRAIL:
             self._driver.is_astray = True
 
-    def _cost(self, move: Move, rank: Rank, ways: dict[int, Way], made_there: int) -> tuple[float, int]:
+    def _cost(self, move: Move, rank: Rank, ways: dict[int, Way], wear: float) -> tuple[float, int]:
         """About how many steps it is away, and more the less it promises. The seed alone decides among equals."""
         walker = self._walker
         is_at_hand = move.kind != START and walker.can(move)
@@ -218,10 +220,10 @@ class Explorer:
             distance = ways[move.screen].cost + 1 + move.attempts * RESTART_COST // 2
         is_owed = self._disturbing_steps < DISTURBING_SHARE * self._steps
         urgency = rank - self._steering.promise(move)
-        if move.disturbance and is_at_hand and is_owed:
-            urgency -= Rank.REPEAT
-        # A screen on which much has been done already has less left to give.
-        wear = min(made_there / 4, 2 * STEPS_PER_RANK)
+        if move.disturbance and is_at_hand and is_owed and not move.changes_display:
+            urgency -= Rank.VARIATION
+        if move.changes_display and rank == Rank.FIRST:
+            wear = 0
         return urgency * STEPS_PER_RANK + distance + wear, zlib.crc32(f"{self._team.seed} {move.key}".encode())
 
     async def _go_to(self, goal: Move, ways: dict[int, Way]) -> None:

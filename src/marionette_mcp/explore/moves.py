@@ -1,6 +1,8 @@
 """What can be done with each control, and how soon each of those things is due."""
 
 import enum
+import functools
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -23,6 +25,7 @@ UNFILLED = "unfilled"
 class Rank(enum.IntEnum):
     """A move of a later rank is made first only if it is much nearer."""
 
+    FIRST = -2
     LAST_ROW = -1
     NEW = 0
     SOON = 1
@@ -47,7 +50,7 @@ class State(enum.StrEnum):
     ENDLESS = "endless"
 
 
-class Move(Struct):
+class Move(Struct, dict=True):
     """Something to do on a screen. Its `kind` is a gesture's tool, `type`, `scroll`, `leap`, or one of those above."""
 
     screen: int
@@ -76,15 +79,19 @@ class Move(Struct):
     misses: int = 0
     leads_to: int | None = None
 
-    @property
+    @functools.cached_property
     def family(self) -> str:
         """Equal for the same move on each of the controls that one piece of code makes."""
         disturbance = self.disturbance.name if self.disturbance else None
         return f"{self.screen}|{self.kind}|{self.code}|{self.detail}|{disturbance}|{self.start}"
 
-    @property
+    @functools.cached_property
     def key(self) -> str:
         return f"{self.family}|{self.name}"
+
+    @property
+    def changes_display(self) -> bool:
+        return self.kind == STAY and self.disturbance is not None and self.disturbance.is_of_display
 
     @property
     def is_due(self) -> bool:
@@ -126,6 +133,12 @@ def submits(control: Control) -> bool:
     return is_button and control.is_usable and not (control.is_lazy or is_choice or LEAVES.search(entry.text or ""))
 
 
+def _holds_value(control: Control) -> bool:
+    """A toggle or a drop-down, which seldom leads to a further screen."""
+    entry = control.entry
+    return entry.value is not None or bool({"checked", "unchecked"}.intersection(entry.states))
+
+
 def kinds_for(control: Control) -> Iterator[tuple[str, str | None, Rank]]:
     """What can be done with a control, each with its detail and its rank."""
     entry = control.entry
@@ -137,14 +150,16 @@ def kinds_for(control: Control) -> Iterator[tuple[str, str | None, Rank]]:
                 yield "scroll", way, Rank.SOON
                 yield "leap", way, Rank.GESTURE
     elif control.keyboard is not None:
-        yield "type", values.suitable(control), Rank.SOON if values.narrows(control) else Rank.GESTURE
-        yield from (("type", text, Rank.AWKWARD) for text in values.AWKWARD if not control.is_stock)
+        yield "type", values.suitable(control), Rank.SOON if values.narrows(control) else Rank.VARIATION
+        if not control.is_stock:
+            ranks = itertools.chain([Rank.GESTURE, Rank.VARIATION], itertools.repeat(Rank.AWKWARD))
+            yield from (("type", text, rank) for text, rank in zip(values.awkward(control), ranks, strict=False))
     elif control.slides:
         yield from (("swipe", way, Rank.GESTURE) for way in ("left", "right"))
     elif not control.refreshes:
         if control.taps:
             can_wait = "selected" in entry.states or LEAVES.search(entry.text or "")
-            yield "tap", None, Rank.GESTURE if can_wait else Rank.NEW
+            yield "tap", None, Rank.GESTURE if can_wait else Rank.SOON if _holds_value(control) else Rank.NEW
         for kind in entry.takes:
             if kind in ("long_press", "double_tap", "secondary_tap"):
                 yield kind, None, Rank.SOON

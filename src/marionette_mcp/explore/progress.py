@@ -1,5 +1,7 @@
 """All that is known so far. The walkers of all jobs share it, and one call leaves it to the next."""
 
+import functools
+
 from msgspec import Struct, field
 
 from marionette_mcp.explore.chart import Chart
@@ -10,12 +12,17 @@ from marionette_mcp.results import Fault
 MAX_HELD = 200
 
 
-class Found(Struct):
+class Found(Struct, dict=True):
     fault: Fault
     trail: Trail
     # The ways to it that have been replayed in vain, and how many calls have had no time for the next.
     failed_replays: list[Trail] = []
     postponed: int = 0
+
+    @functools.cached_property
+    def direct(self) -> Trail:
+        """The trail on which it was found, without detours."""
+        return self.trail.direct(1)
 
 
 class Progress(Struct):

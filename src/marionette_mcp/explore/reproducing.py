@@ -16,7 +16,7 @@ AFTERMATH, PATIENCE = 1.0, 2.0
 # In seconds: how far the replay that proves a fault may run over the time that was given.
 GRACE = 5
 # A trail of more steps than this is tried with hurried animations first.
-SHORT = 8
+SHORT = 20
 MAX_CUTS, MAX_CACHED = 12, 20
 
 
@@ -49,6 +49,11 @@ class Reproducer:
     def _has_time_for(self, trail: Trail, replays: int = 1, grace: float = 0) -> bool:
         return self._subject.now() + self._progress.seconds_for(trail) * replays <= self._until + grace
 
+    def _owed(self, identity: str) -> float:
+        """The seconds that one replay of each other fault will take. Those come before a shorter flow of this one."""
+        others = (found for other, found in self._progress.found.items() if other != identity)
+        return sum(self._progress.seconds_for(found.direct) for found in others if found.fault.awaits_replay)
+
     def _candidates(self, trail: Trail) -> list[Trail]:
         """The shortest first. A late error may come of an earlier action, and some faults need several."""
         candidates: list[Trail] = []
@@ -67,7 +72,7 @@ class Reproducer:
     async def _cut_down(self, trail: Trail, identity: str, *, hurried: bool, is_hang: bool) -> Trail:
         """Leaves out what the fault can do without. Each replay of a hang has to wait it out, so few are made."""
         tried: list[Trail] = []
-        while len(tried) < MAX_CUTS and self._has_time_for(trail, replays=2):
+        while len(tried) < MAX_CUTS and self._has_time_for(trail, replays=1 + hurried, grace=-self._owed(identity)):
             cuts = _undisturbed(trail) if is_hang else _cuts(trail)
             shorter = next((cut for cut in cuts if cut not in tried), None)
             if shorter is None:

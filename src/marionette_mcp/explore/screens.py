@@ -19,6 +19,7 @@ class KnownScreen(Struct):
 
     name: str
     route: str
+    page: str | None
     first_shape: frozenset[str]
     shape: frozenset[str]
     title: str | None
@@ -27,14 +28,15 @@ class KnownScreen(Struct):
     is_dialog: bool
     findings: tuple[Finding, ...] = ()
     picture: str | None = None
+    # How many steps have gone into its moves, and found no new screen.
+    barren_steps: int = 0
 
     @classmethod
     def of(cls, survey: Survey, others: list["KnownScreen"]) -> "KnownScreen":
         taken = {other.name for other in others}
         name = next(name for name in _names(survey, others) if name not in taken)
-        return cls(
-            name, _route_of(survey), survey.shape, survey.shape, survey.title, survey.widgets, bool(survey.screen.top)
-        )
+        shape, is_dialog = survey.shape, bool(survey.screen.top)
+        return cls(name, _route_of(survey), survey.page, shape, shape, survey.title, survey.widgets, is_dialog)
 
     def likeness(self, survey: Survey) -> float:
         """From 0 to 2."""
@@ -57,13 +59,17 @@ def _route_of(survey: Survey) -> str:
 
 
 def _names(survey: Survey, others: list[KnownScreen]) -> Iterator[str]:
-    """The plainest first: the page and its dialog or tab, and then with what sets it apart from its namesakes."""
+    """The plainest first: the page and its dialog, and then with what sets it apart from its namesakes."""
     title = _short(survey.title) if survey.title else None
     parts = [survey.page or title or next(iter(survey.widgets), "Screen")]
-    tabs = [it.entry.text for it in survey.controls if "selected" in it.entry.states and it.entry.text]
-    parts += [on_top(survey.screen.top)] if survey.screen.top else tabs[-1:]
+    if survey.screen.top:
+        parts.append(on_top(survey.screen.top))
     name = " · ".join(parts)
     yield name
+    tabs = [it.entry.text for it in survey.controls if "selected" in it.entry.states and it.entry.text]
+    if tabs and not survey.screen.top:
+        parts.append(_short(tabs[-1]))
+        yield " · ".join(parts)
     namesakes = [other for other in others if other.name.startswith(name)]
     if title and title not in parts and all(other.title != survey.title for other in namesakes):
         yield f"{name} · {title}"

@@ -1,5 +1,6 @@
 """What exploring needs of an app. `app_subject.py` has the real one, and the tests have a made-up one."""
 
+from collections.abc import Collection
 from typing import Protocol
 
 from msgspec import Struct
@@ -60,8 +61,8 @@ class Subject(Protocol):
 
     async def aftermath(self, seconds: float) -> Effects: ...
 
-    async def lines(self) -> Lines:
-        """What has run so far, before restarts too. It is empty if that cannot be known."""
+    async def lines(self, only: Collection[str] | None) -> Lines:
+        """What has run so far, before restarts too, in all files or `only` some. It is empty if that is not known."""
 
     async def audit(self, screen: int) -> tuple[tuple[Finding, ...], str | None]:
         """Returns the screen's findings, and the file that its picture is stored in."""

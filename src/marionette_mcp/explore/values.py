@@ -21,7 +21,8 @@ _SUITABLE = {
     r"name": "Ada Lovelace",
     r"search|filter|find": "a",
 }
-AWKWARD = ("", "abc", "-1", "0", "9" * 20, "Long " * 60, " 😀 مرحبا <b>'\"%s\\ ")
+_AWKWARD_NUMBERS = ("", "0", "1.5", "-1", "9" * 20, "abc")
+_AWKWARD_TEXTS = ("Long " * 60, "", " 😀 مرحبا <b>'\"%s\\ ", "-1", "0", "9" * 20)
 
 
 def _about(field: Control) -> str:
@@ -31,6 +32,15 @@ def _about(field: Control) -> str:
 
 def suitable(field: Control) -> str:
     return next((value for words, value in _SUITABLE.items() if re.search(words, _about(field))), "Test entry")
+
+
+def awkward(field: Control) -> tuple[str, ...]:
+    """Those that break most apps come first."""
+    return _AWKWARD_NUMBERS if suitable(field).isdigit() else _AWKWARD_TEXTS
+
+
+def is_awkward(text: str | None) -> bool:
+    return text in (*_AWKWARD_NUMBERS, *_AWKWARD_TEXTS)
 
 
 def narrows(field: Control) -> bool:

@@ -42,10 +42,10 @@ class Walker:
         """Raises `Hung` or `Ended`."""
         driver = self._driver
         is_first, was_due = not move.times, move.is_due
-        move.state, move.times = State.DONE if move.state != State.ENDLESS else move.state, move.times + 1
-        if move.disturbance:
-            tally = self._progress.disturbances
-            tally[move.disturbance.name] = tally.get(move.disturbance.name, 0) + 1
+        if was_due and move.changes_display:
+            await self._change_displays(move)
+            return
+        self._count(move)
         if move.kind == START:
             assert move.disturbance
             start = Start(disturbance=move.disturbance.name, before_main=move.disturbance.begin)
@@ -77,6 +77,32 @@ class Walker:
             self._chart.note_outcome(move, is_news=driver.news > news)
         if is_first and not move.disturbance and move.kind not in (BACK, LINK):
             self._planner.for_gesture(move, effects, before, driver.survey)
+
+    def _count(self, move: Move) -> None:
+        move.state, move.times = State.DONE if move.state != State.ENDLESS else move.state, move.times + 1
+        if move.disturbance:
+            tally = self._progress.disturbances
+            tally[move.disturbance.name] = tally.get(move.disturbance.name, 0) + 1
+
+    async def _change_displays(self, first: Move) -> None:
+        """All that are due on its screen, since going back to the usual one takes as long as each of them."""
+        driver = self._driver
+        due = [
+            it for it in self._chart.moves.values() if it.screen == first.screen and it.is_due and it.changes_display
+        ]
+        for move in due:
+            assert move.disturbance
+            self._count(move)
+            action = driver.begin_action(None, move.disturbance.name)
+            for step in move.disturbance.begin:
+                await driver.perform(step)
+            for step in move.disturbance.end:
+                if move is due[-1]:
+                    await driver.perform(step)
+                else:
+                    action.steps.append(step)
+        await driver.look(due[-1], stays_on=first.screen)
+        await driver.put_keyboard_away(due[-1])
 
     def _needs_filled_fields(self, move: Move) -> bool:
         if move.kind == "type":
