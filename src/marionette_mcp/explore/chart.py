@@ -83,8 +83,8 @@ class Chart(Struct):
         """Its own, and the others that have the same control to tap, as all that show one navigation bar do."""
         if not (action.control and action.uses("tap")) or moves.LEAVES.search(action.control[1]):
             return [action.screen]
-        numbers = range(len(self.screens))
-        return [it for it in numbers if it == action.screen or Move(it, "tap", *action.control).key in self.moves]
+        taps = (self.moves.get(Move(number, "tap", *action.control).key) for number in range(len(self.screens)))
+        return sorted({action.screen, *(tap.screen for tap in taps if tap and not tap.revealed_by)})
 
     def locked_on(self, screen: int) -> list[Move]:
         return [move for move in self.moves.values() if move.screen == screen and move.state == State.DISABLED]

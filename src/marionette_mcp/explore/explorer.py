@@ -67,7 +67,7 @@ class Explorer:
         """Until nothing is left to do, or the time is up. Raises `Ended` if the app has exited."""
         team, now = self._team, self._subject.now
         told, hangs, is_first = now(), 0, True
-        while is_first or now() < team.until:
+        while is_first or now() + self._seconds_to_go_on() < team.until:
             team.working += 1
             try:
                 is_first = False
@@ -92,6 +92,9 @@ class Explorer:
                 told = now()
                 await caller.progress(f"{self._progress.actions} actions, {len(self._chart.screens)} screens")
         await self._steering.measure()
+
+    def _seconds_to_go_on(self) -> float:
+        return self._progress.restart_seconds if self._driver.is_astray else 0
 
     async def _work(self) -> bool:
         """Does one piece of work. False if none is left."""
