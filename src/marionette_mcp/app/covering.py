@@ -39,6 +39,10 @@ class Covering(Family):
             is_attached=self._device.run is None,
         )
 
+    async def add_coverage_of(self, twin: "Covering") -> None:
+        """Counts what has run in another app of the same code as if it had run in this one."""
+        await self._coverage.add(twin._coverage)
+
     @tool(effect="reads", is_local=True, stands_alone=True)
     async def get_coverage(
         self,

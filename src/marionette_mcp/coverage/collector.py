@@ -63,6 +63,14 @@ class Collector:
                 self._save()
             self._expects_reset = True
 
+    async def add(self, other: "Collector") -> None:
+        """Takes in the counts of another app of the same code."""
+        await other.keep()
+        self.has_gap |= other.has_gap
+        async with self._reading:
+            self._ledger.merge(other._ledger.stored)
+            self._save()
+
     async def files(self, only: Collection[str] | None = None) -> list[FileCoverage]:
         """The app's own files, or `only` some, but for generated ones. An app that has exited gives what was read."""
         async with self._reading:

@@ -60,7 +60,8 @@ class ExploreRun:
     _options: Options
     # Why each job that has stopped early did.
     _stops: list[str] = field(default_factory=list)
-    _jobs: int = 1
+    # The further jobs whose apps have started.
+    _joined: list[asyncio.Task[object]] = field(default_factory=list)
 
     async def run(self, seconds: float, flows: list[flow_file.Flow], twins: list[TwinLauncher]) -> Exploration:
         app, options, began = self._app, self._options, time.monotonic()
@@ -88,7 +89,7 @@ class ExploreRun:
         facts = {
             "stopped": next(iter(self._stops), found.stopped),
             "seconds": time.monotonic() - began,
-            "jobs": self._jobs,
+            "jobs": 1 + len(self._joined),
         }
         result = app.without_secrets(structs.replace(found, **facts))
         is_over = not result.pending and not any(fault.awaits_replay for fault in result.faults)
@@ -150,8 +151,7 @@ class ExploreRun:
                     try:
                         await self._explore(subject, team)
                         # The other jobs end the work that they have begun. One that is still starting is given up.
-                        while team.working:
-                            await asyncio.sleep(0.05)
+                        await asyncio.gather(*self._joined)
                     finally:
                         for task in others:
                             task.cancel()
@@ -197,8 +197,11 @@ class ExploreRun:
         set_up = [step.resolved(plan.variables) for step in plan.origin.set_up]
         try:
             async with twin([*set_up, *([SEAL] if plan.is_sealed else [])]) as app:
-                self._jobs += 1
-                with app.recording_apart():
-                    await self._explore(await AppSubject.of(app, plan), team)
+                self._joined += filter(None, [asyncio.current_task()])
+                try:
+                    with app.recording_apart():
+                        await self._explore(await AppSubject.of(app, plan), team)
+                finally:
+                    await self._app.add_coverage_of(app)
         except MarionetteError as error:
             self._stops.append(f"A further app did not start. {error}")
