@@ -1,6 +1,7 @@
 """`explore`, on an app with planted faults."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -94,7 +95,7 @@ def test_each_disturbance_provokes_its_fault(tmp_path, server):
         result = fragile.explore(seconds=400, path=tmp_path)
         assert {fault.line: fault.provoked_by for fault in result.faults if fault.reproduced} == planted, str(result)
         assert len(result.faults) == len(planted)
-        assert result.disturbances.keys() == set(DISTURBANCES) - {"keyboard"}
+        assert result.disturbances.keys() == set(DISTURBANCES)
         assert [screen.name for screen in result.screens] == ["Fragile", "Quota"]
         assert fragile.get_interactive_elements().screen.sizes == ((412, 915),)
         flow = next(fault.flow for fault in result.faults if fault.provoked_by == ("back_during_request",))
@@ -110,6 +111,7 @@ def test_two_jobs_branch_from_two_flows_whose_writes_run_once(tmp_path, server, 
         typing = f'enter_text: {{text: Password, input: "${{{room.upper()}}}", submit: true}}'
         args += ["--flow", write_flow(tmp_path / f"{room}.yaml", typing, "wait_for: Room")]
     args += ["--disturb", "none", "--seconds", 400, "--path", out := tmp_path / "out"]
+    args += ["--coverage", lcov := tmp_path / "lcov.info"]
     reply = shell("--json", "explore", *args, cwd=PLANTED, status=1)
     found = json.loads(reply)
     # Its zone swallows each of them. Two share a helper, two are Flutter's assertions, and one follows a held write.
@@ -117,6 +119,7 @@ def test_two_jobs_branch_from_two_flows_whose_writes_run_once(tmp_path, server, 
     assert faults == [(kind, 1, 1) for kind in ["StateError"] * 2 + ["_AssertionError"] * 2 + ["_Exception"]]
     assert (found["jobs"], found.get("stopped")) == (2, None)
     assert sum(seen.startswith("POST") for seen in server.seen) == 2
+    assert len(re.findall(r"^DA:\d+,1", lcov.read_text(), re.MULTILINE)) >= found["lines_run"] > 0
     flows = "".join(flow.read_text() for flow in out.glob("*.yaml"))
     assert (flows.count("${SHOP}"), flows.count("${LAB}"), "-secret" in flows + reply) == (3, 2, False)
 

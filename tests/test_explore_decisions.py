@@ -10,10 +10,12 @@ from marionette_mcp.explore.chart import Chart
 from marionette_mcp.explore.moves import Move
 from marionette_mcp.explore.progress import Progress
 from marionette_mcp.explore.subject import Phone
-from marionette_mcp.facts import Entry, Screen
+from marionette_mcp.facts import Entry, PlatformCall, Screen
 from marionette_mcp.protocol.messages import Control, Survey
 from marionette_mcp.render import explore_reports
+from marionette_mcp.results import Effects
 from marionette_mcp.steps.step import Step
+from marionette_mcp.text import matches
 from tests.support.made_up_app import Button, MadeUpApp, explore
 
 NOTHING_LEFT = "Nothing that it saw is left to try."
@@ -214,6 +216,19 @@ class TestWhatIsTried:
         assert (len(result.screens), app.restarts) == (10, 1)
         assert result.actions <= 22
 
+    def test_a_page_with_many_idle_buttons_does_not_keep_the_others_waiting(self):
+        idle = [Button(f"{name}{other}") for name in "abcdefgh" for other in "stuvwxyz"]
+        pages = {name: [*idle] for name in "ABC"}
+        result = explore(MadeUpApp({"Home": [opens(name) for name in pages]} | pages), seconds=8)
+        assert (len(result.screens), result.pending > 100) == (4, True)
+
+    @pytest.mark.parametrize(("label", "first"), [("Title", "Long Long"), ("Amount", "")])
+    def test_the_value_that_breaks_most_apps_is_typed_first(self, label, first):
+        saved = []
+        save = Button("Save", lambda app: saved.append(app.state.get(label)))
+        explore(MadeUpApp({"Form": [Button(label, is_field=True), save]}))
+        assert next(text[:9] for text in saved if text not in (None, "3", "Test entry")) == first
+
 
 class TestFlows:
     def test_a_flow_has_only_the_steps_that_its_fault_needs(self):
@@ -247,6 +262,13 @@ class TestFlows:
         pages = {"Home": [opens("A"), opens("C")], "A": [then("B")], "B": [then("C")], "C": [throws("X", 1)]}
         (fault,) = explore(MadeUpApp(pages), seed=seed).faults
         assert fault.steps == ('tap text: "C"', 'tap text: "X"')
+
+    def test_each_fault_gets_a_flow_before_any_gets_a_shorter_one(self):
+        fields = [Button(name, is_field=True) for name in "abcdef"]
+        idle = [Button(f"{name}{other}") for name in "abcdefgh" for other in "stuvwxyz"]
+        form = [*fields, *(throws(f"X{name}", ord(name)) for name in "abc")]
+        result = explore(MadeUpApp({"Home": [opens("Form"), opens("Idle")], "Form": form, "Idle": idle}), seconds=22)
+        assert [fault.reproduced for fault in result.faults] == [True] * 3
 
     @staticmethod
     def shop():
@@ -305,6 +327,26 @@ class TestDisturbances:
         assert result.disturbances[name] == 2
         assert app.display == {"model": "pixel"} or breaks(app)
 
+    def test_the_displays_come_at_first_sight_one_after_another_and_not_for_a_menu(self):
+        app = MadeUpApp(
+            {"Home": [opens("Sort Menu dialog"), *map(Button, "ABCDEF")], "Sort Menu dialog": [Button("X")]}
+        )
+        result = explore(app, seconds=3, disturb="all")
+        assert result.disturbances.keys() >= {"small_phone", "large_text", "landscape"}
+        assert app.tools[:5] == ["set_display"] * 4 + ["tap"]
+        assert (app.tools.count("set_display"), app.display) == (4, {"model": "pixel"})
+
+    def test_a_screen_that_has_gained_rows_is_laid_out_again(self):
+        def home(app):
+            if app.state.get("added") and app.display.get("text_scale"):
+                app.overflow(7)
+            row = [Button(name) for name in ("Title", "Date", "Pin")] if app.state.get("added") else []
+            return [Button("Add", lambda app: app.state.update(added=True)), *row]
+
+        result = explore(MadeUpApp({"Home": home}), disturb="all")
+        assert (len(result.screens), [fault.provoked_by for fault in result.faults]) == (1, [("large_text",)])
+        assert [step.split()[0] for step in result.faults[0].steps] == ["tap", "set_display"]
+
     @pytest.mark.parametrize(("name", "status"), [("offline", None), ("server_error", 500)])
     @pytest.mark.parametrize("at_start", [False, True])
     def test_an_app_that_throws_when_its_server_fails_has_a_fault(self, name, status, at_start):
@@ -355,6 +397,14 @@ class TestDisturbances:
 
         (fault,) = explore(MadeUpApp({"Home": [Button("Load", load)]}), disturb=["offline"]).faults
         assert (fault.provoked_by, fault.steps) == ((), ('tap text: "Load"',) * 2)
+
+    @pytest.mark.parametrize("channel", ["permissions/methods", "geolocator_android"])
+    def test_a_plugin_that_asks_for_a_permission_is_denied_it(self, channel):
+        asked = Effects(
+            calls=(PlatformCall(channel=f"flutter.baseflow.com/{channel}", method="ask", outcome="simulated"),)
+        )
+        (denial,) = disturbances.of_start(Phone(can_stub=True), asked)
+        assert all(matches(step.args["channel"], asked.calls[0].channel) for step in (*denial.begin, *denial.end))
 
     def test_a_small_phone_keeps_its_platform_and_a_desktop_keeps_its_display(self):
         def of(display):

@@ -48,7 +48,7 @@ class MadeUpApp:
 
     def __post_init__(self):
         self.clock, self.restarts, self.taps, self.written = 0.0, 0, [], {}
-        self._ran = set()
+        self.tools, self._ran = [], set()
         self._reset()
 
     def _reset(self):
@@ -129,12 +129,13 @@ class MadeUpApp:
         self._errors = errors
         page, shape = self.stack[-1], frozenset(control.code for control in controls)
         facts = {"page": page, "pattern": page, "shape": shape, "depth": len(self.stack), "controls": tuple(controls)}
-        return Survey(screen=Screen(route=page, top="Dialog" if page.endswith("dialog") else None), **facts)
+        return Survey(screen=Screen(route=page, top=page if page.endswith("dialog") else None), **facts)
 
     async def act(self, step, patience):
         await asyncio.sleep(0)
         self.clock += ACTION_SECONDS
         tool, args, selector = step.tool, step.args, None
+        self.tools.append(tool)
         if tool in ("tap", "double_tap", "enter_text"):
             errors = list(self._errors)
             if not self._buttons():

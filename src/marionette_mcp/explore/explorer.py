@@ -22,6 +22,7 @@ from marionette_mcp.explore.steering import Steering
 from marionette_mcp.explore.subject import Start, Subject
 from marionette_mcp.explore.trail import Trail
 from marionette_mcp.explore.walker import MAX_SCROLLS, Walker
+from marionette_mcp.text import count
 
 # After so many actions the app is restarted, which keeps the way to a fault short.
 LONGEST_TRAIL = 500
@@ -90,8 +91,17 @@ class Explorer:
                     await asyncio.wait_for(team.changed.wait(), 1)
             if now() - told > 5:
                 told = now()
-                await caller.progress(f"{self._progress.actions} actions, {len(self._chart.screens)} screens")
+                await caller.progress(self._status())
         await self._steering.measure()
+
+    def _status(self) -> str:
+        faults = sum(not found.fault.ignored_because for found in self._progress.found.values())
+        done = (
+            count(self._progress.actions, "action"),
+            count(len(self._chart.screens), "screen"),
+            count(faults, "fault"),
+        )
+        return f"{', '.join(done)}; {max(0, self._team.until - self._subject.now()):.0f} s left"
 
     def _seconds_to_go_on(self) -> float:
         return self._progress.restart_seconds if self._driver.is_astray else 0

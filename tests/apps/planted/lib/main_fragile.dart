@@ -94,5 +94,12 @@ class _QuotaState extends State<Quota> {
   }
 
   @override
-  Widget build(BuildContext context) => Text(_text);
+  Widget build(BuildContext context) => Column(
+    children: [
+      Text(_text),
+      const TextField(decoration: InputDecoration(labelText: 'Note')),
+      if (MediaQuery.viewInsetsOf(context).bottom > 0)
+        const Row(children: [SizedBox(width: 400, height: 9)]), // keyboard
+    ],
+  );
 }
