@@ -183,6 +183,25 @@ class TestWhatIsTried:
         (fault,) = explore(MadeUpApp({"Form": form, "Size dialog": dialog}), seed=seed).faults
         assert (fault.reproduced, len(fault.steps)) == (True, 5)
 
+    @pytest.mark.parametrize("seed", range(4))
+    def test_a_form_is_saved_again_after_a_choice_in_it(self, seed):
+        def save(app):
+            app.stack.pop()
+            if app.state.pop("kind", None) == "Weekly":
+                app.throw(3)
+
+        def kind(name):
+            return Button(name, lambda app: app.state.update(kind=name, popped=app.stack.pop()))
+
+        form = [Button("Name", is_field=True), opens("Kind dialog"), Button("Save", save, is_fixed=True)]
+        pages = {"Home": [opens("Form")], "Form": form, "Kind dialog": [kind("Daily"), kind("Weekly")]}
+        (fault,) = explore(MadeUpApp(pages), seed=seed, seconds=8).faults
+        assert fault.steps[-2:] == ('tap text: "Weekly"', 'tap text: "Save"')
+
+    def test_the_language_is_changed_last(self):
+        explore(app := MadeUpApp({"Home": [Button("App language"), *map(Button, ["A", "Delete", "B"])]}))
+        assert app.taps[-1] == "App language"
+
     def test_it_waits_for_a_splash_screen_to_go(self):
         def home(app):
             return [throws("Go", 1)] if app.clock > app.state["started"] + 3 else []
@@ -221,6 +240,15 @@ class TestWhatIsTried:
         pages = {name: [*idle] for name in "ABC"}
         result = explore(MadeUpApp({"Home": [opens(name) for name in pages]} | pages), seconds=8)
         assert (len(result.screens), result.pending > 100) == (4, True)
+
+    def test_the_bars_come_before_the_rest_and_a_tab_leads_from_each_page_to_the_same_place(self):
+        def tab(name, line):
+            return Button(name, lambda app: app.stack.__setitem__(0, name), line=line, is_fixed=True)
+
+        bar = [tab(name, line) for line, name in enumerate("ABC", 1)]
+        app = MadeUpApp({name: [*(Button(f"{name}{other}") for other in "stuvwxyz"), *bar] for name in "ABC"})
+        assert NOTHING_LEFT in str(explore(app))
+        assert (sorted(app.taps[:3]), app.restarts) == (["A", "B", "C"], 1)
 
     @pytest.mark.parametrize(("label", "first"), [("Title", "Long Long"), ("Amount", "")])
     def test_the_value_that_breaks_most_apps_is_typed_first(self, label, first):
@@ -400,11 +428,9 @@ class TestDisturbances:
 
     @pytest.mark.parametrize("channel", ["permissions/methods", "geolocator_android"])
     def test_a_plugin_that_asks_for_a_permission_is_denied_it(self, channel):
-        asked = Effects(
-            calls=(PlatformCall(channel=f"flutter.baseflow.com/{channel}", method="ask", outcome="simulated"),)
-        )
-        (denial,) = disturbances.of_start(Phone(can_stub=True), asked)
-        assert all(matches(step.args["channel"], asked.calls[0].channel) for step in (*denial.begin, *denial.end))
+        asked = PlatformCall(channel=f"flutter.baseflow.com/{channel}", method="ask", outcome="simulated")
+        (denial,) = disturbances.of_start(Phone(can_stub=True), Effects(calls=(asked,)))
+        assert all(matches(step.args["channel"], asked.channel) for step in (*denial.begin, *denial.end))
 
     def test_a_small_phone_keeps_its_platform_and_a_desktop_keeps_its_display(self):
         def of(display):

@@ -31,6 +31,7 @@ class Button:
     on_tap: Callable[["MadeUpApp"], object] = lambda app: None
     line: int | None = None
     is_lazy: bool = False
+    is_fixed: bool = False
     is_field: bool = False
     is_disabled: bool = False
 
@@ -123,6 +124,7 @@ class MadeUpApp:
                 taps=True,
                 is_row=bool(button.line) and sum(other.line == button.line for other in buttons) > 1,
                 is_lazy=button.is_lazy,
+                is_fixed=button.is_fixed,
                 keyboard="text" if button.is_field else None,
             )
             controls.append(control)

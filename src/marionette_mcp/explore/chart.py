@@ -3,7 +3,7 @@
 import collections
 import heapq
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct, structs
@@ -23,9 +23,9 @@ MAX_BUTTONS = 24
 PUT_OFF_AFTER, LEAVE_OUT_AFTER, LEAVE_OUT_STOCK_AFTER = 2, 60, 3
 # A move that has gone astray so often is no longer a way to anywhere.
 MAX_MISSES = 2
-# Each step that has found no new screen makes the moves of its screen this much dearer, and those of the rest of its
-# page, such as its dialogs, by the second figure.
-WEAR_OF_SCREEN, WEAR_OF_PAGE = 1 / 3, 1 / 8
+MAX_SAVES = 8
+# Each step on a screen makes its moves this much dearer. Half of that is shared by a page and its dialogs.
+WEAR_PER_STEP = 1 / 3
 # A restart takes about as long as this many steps, since the app must compile its code anew.
 RESTART_COST = 25
 
@@ -57,6 +57,8 @@ class Chart(Struct):
     over_limit: set[int] = set()
     # The `code` of each widget that has been, or is about to be, laid out on the other displays.
     laid_out: set[str] = set()
+    # The code and the name of each button that has closed a form that was filled.
+    savers: set[tuple[str, str]] = set()
 
     def locate(self, survey: Survey, *, stays_on: int | None = None) -> int:
         """The number of the screen, which is added if it is new. Scrolling and typing lead to no new one."""
@@ -101,7 +103,7 @@ class Chart(Struct):
         is_news = False
         for (code, name), control in named.items():
             self.matched.update(control.avoided)
-            kinds = list(moves.kinds_for(control))
+            kinds = list(moves.kinds_for(control, is_in_dialog=bool(survey.screen.top)))
             if has_fields and moves.submits(control) and not control.is_row:
                 kinds.append(("tap", moves.UNFILLED, Rank.VARIATION))
             for kind, detail, rank in kinds:
@@ -148,7 +150,7 @@ class Chart(Struct):
         for code, name in dict(named).items():
             move = self.moves.get(Move(screen, "tap", code, name).key)
             if move and move.is_row and not move.is_stock and move.state in (State.PENDING, State.ALIKE):
-                move.state, move.is_row, move.rank = State.PENDING, False, Rank.LAST_ROW
+                move.state, move.is_row, move.rank = State.PENDING, False, Rank.EARLY
 
     def branch(self, start: int, screen: int, named: dict[tuple[str, str], Control], trail: int) -> None:
         """A flow has come to a screen that was seen before. Its buttons may do otherwise in this state."""
@@ -159,6 +161,16 @@ class Chart(Struct):
                 firsts.setdefault(move.family if move.is_row else move.key, move)
         for move in firsts.values():
             self.add(variant_of(move, start=start, rank=Rank.AWKWARD, seen_at=(trail, 0)))
+
+    def save_again(self, screen: int, rank: Rank) -> None:
+        """A choice has been made in a form. What comes of it shows only once the form is saved."""
+        for name in self.savers:
+            move = self.moves.get(Move(screen, "tap", *name).key)
+            if move and (move.is_due or (move.state == State.DONE and move.times < MAX_SAVES)):
+                move.state, move.rank = State.AGAIN if move.times else State.PENDING, rank
+
+    def _saves(self, move: Move) -> bool:
+        return move.kind == "tap" and not move.detail and (move.code, move.name) in self.savers
 
     def note_outcome(self, move: Move, *, is_news: bool) -> Family:
         family = self.families.setdefault(move.family, Family())
@@ -183,9 +195,9 @@ class Chart(Struct):
                     continue
                 if barren >= PUT_OFF_AFTER:
                     rank = Rank.ALIKE
-            elif barren >= PUT_OFF_AFTER and not move.times and rank != Rank.LAST_ROW:
+            elif barren >= PUT_OFF_AFTER and not move.times and rank > Rank.EARLY:
                 rank = max(rank, Rank.GESTURE)
-            is_plain = not (move.times or move.disturbance) and move.start is None
+            is_plain = not (move.times or move.disturbance or self._saves(move)) and move.start is None
             if is_plain and (move.kind, move.code, move.name, move.detail) in done:
                 rank = max(rank, Rank.REPEAT)  # The same control was used on another screen.
             due.append((move, rank))
@@ -193,20 +205,35 @@ class Chart(Struct):
 
     def wear(self) -> list[float]:
         """For each screen, in steps: by how much its moves are put off because it has had its turn."""
-        pages = collections.Counter[str | None]()
-        for screen in self.screens:
-            pages[screen.page] += screen.barren_steps
+        pages = [self._page_of(number) for number in range(len(self.screens))]
+        spent = collections.Counter[int]()
+        for page, screen in zip(pages, self.screens, strict=True):
+            spent[page] += screen.steps
         return [
-            it.barren_steps * WEAR_OF_SCREEN + (pages[it.page] - it.barren_steps) * WEAR_OF_PAGE for it in self.screens
+            (screen.steps + spent[page]) * WEAR_PER_STEP / 2 for page, screen in zip(pages, self.screens, strict=True)
         ]
+
+    def _page_of(self, number: int) -> int:
+        below = self.screens[number].below
+        return number if below is None else self._page_of(below)
+
+    def _known_ends(self) -> Iterator[tuple[Move, int]]:
+        """Each move with the screen that it leads to. A shared control leads where it did from another screen."""
+        usable = [move for move in self.moves.values() if move.misses < MAX_MISSES and move.start is None]
+        taps = [move for move in usable if move.kind == "tap" and not (move.detail or move.disturbance)]
+        ends = {(it.code, it.name): it.leads_to for it in taps if it.leads_to not in (None, it.screen)}
+        yield from ((move, move.leads_to) for move in usable if move.leads_to is not None)
+        for move in taps:
+            to = ends.get((move.code, move.name))
+            if to is not None and move.state == State.PENDING and not moves.LEAVES.search(move.name):
+                yield move, to
 
     def ways(self, stack: list[int], starts: Iterable[tuple[Start, int]]) -> dict[int, Way]:
         """The cheapest known way to each screen: from one of `starts`, or from the last of the open screens."""
-        edges = collections.defaultdict[int, list[Move]](list)
-        links: list[Move] = []
-        for move in self.moves.values():
-            if move.leads_to is not None and move.misses < MAX_MISSES and move.start is None:
-                (links if move.kind == LINK else edges[move.screen]).append(move)
+        edges = collections.defaultdict[int, list[tuple[Move, int]]](list)
+        links: list[tuple[Move, int]] = []
+        for move, to in self._known_ends():
+            (links if move.kind == LINK else edges[move.screen]).append((move, to))
         order = itertools.count()
         found: list[tuple[int, int, int, Start | None, tuple[tuple[Move, int], ...]]] = [
             (RESTART_COST + start.depth, next(order), screen, start, ()) for start, screen in starts
@@ -224,12 +251,11 @@ class Chart(Struct):
             if screen in ways:
                 continue
             # A link is a way from anywhere, but a dear one: a person would tap.
-            for move in [*edges[screen], *([] if ways else links)]:
-                assert move.leads_to is not None
+            for move, to in [*edges[screen], *([] if ways else links)]:
                 if move.kind == BACK and screen in stack[1:]:
                     continue  # The open screens tell where it leads now.
                 price = RESTART_COST if move.kind == LINK or move.disturbance else 1
-                heapq.heappush(found, (cost + price, next(order), move.leads_to, start, (*path, (move, move.leads_to))))
+                heapq.heappush(found, (cost + price, next(order), to, start, (*path, (move, to))))
             ways[screen] = Way(cost, start, path)
         return ways
 

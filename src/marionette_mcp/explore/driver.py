@@ -227,6 +227,8 @@ class Driver:
         if screen != known:
             return
         self.news += 1
+        if survey.screen.top and len(self._open) > 1:
+            chart.screens[screen].below = self._open[-2][1]
         with self._watching():
             chart.screens[screen].findings, chart.screens[screen].picture = await self._subject.audit(screen)
 

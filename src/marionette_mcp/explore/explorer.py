@@ -30,8 +30,8 @@ LONGEST_TRAIL = 500
 STEPS_PER_RANK = 2
 # While other moves are left: the least share of the steps for disturbances, beside those of the display.
 DISTURBING_SHARE = 0.15
-# For how many replays of each fault time is kept back at the end.
-REPLAYS_PER_FAULT = 1.75
+# For how many replays of each fault time is kept back at the end, and the largest share of the time that may be.
+REPLAYS_PER_FAULT, MOST_FOR_REPLAYS = 1.75, 0.4
 MAX_ATTEMPTS, MAX_RETRACED, MAX_HANGS_AT_START = 2, 15, 2
 
 
@@ -157,7 +157,7 @@ class Explorer:
         """
         now = self._subject.now()
         needed = sum(self._progress.seconds_for(found.direct) for found in unproved) * REPLAYS_PER_FAULT
-        if self._team.until - now < min(needed, (self._team.until - self._began) / 2):
+        if self._team.until - now < min(needed, (self._team.until - self._began) * MOST_FOR_REPLAYS):
             return True
         return self._driver.is_astray and not all(found.direct.provocations for found in unproved)
 
@@ -214,8 +214,10 @@ class Explorer:
         if not goal.changes_display:
             self._steps += steps
             self._disturbing_steps += steps if goal.disturbance else 0
-            if len(self._chart.screens) == screens and self._chart.screens:
-                self._chart.screens[goal.screen].barren_steps += steps
+        screen = self._chart.screens[goal.screen]
+        is_first_look = goal.changes_display and not screen.is_dialog
+        if not is_first_look and all(new.is_dialog for new in self._chart.screens[screens:]):
+            screen.steps += steps
         if len(self._driver.trail.actions) > LONGEST_TRAIL:
             self._driver.is_astray = True
 

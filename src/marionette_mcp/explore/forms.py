@@ -1,15 +1,17 @@
 """Fills fields in, makes the choices that a form asks for, and submits it."""
 
 import itertools
+import re
 
 from marionette_mcp.explore import moves, values
 from marionette_mcp.explore.chart import Chart
 from marionette_mcp.explore.driver import PRESS_BACK, TAP, Driver
-from marionette_mcp.explore.moves import Move
-from marionette_mcp.protocol.messages import Control
+from marionette_mcp.explore.moves import Move, Rank
+from marionette_mcp.protocol.messages import Control, Survey
 from marionette_mcp.steps.step import Step
 
 MAX_FIELDS = 30
+_SAVES = re.compile(r"^(save|submit|done|ok|create|send|continue|(sign|log) ?(in|up))\b", re.IGNORECASE)
 
 
 class Forms:
@@ -17,7 +19,7 @@ class Forms:
         self._driver, self._chart = driver, chart
 
     async def submit(self, move: Move, field: Control) -> None:
-        """Taps the buttons that follow the field, or empties it again if it only narrows a list."""
+        """Taps the button that saves the form, or those that follow the field. A field that narrows a list is emptied."""
         driver = self._driver
         driver.spoilt.add((move.code, move.name))
         if values.narrows(field):
@@ -30,9 +32,26 @@ class Forms:
             if driver.here != move.screen or at is None:
                 return
             following = (*controls[controls.index(at) :], *controls[: controls.index(at)])
-            if button := next((it for it in following if moves.submits(it) and it.entry.ref not in tapped), None):
+            savers = [driver.controls[name] for name in sorted(self._chart.savers) if name in driver.controls]
+            likely = [it for it in following if _SAVES.search(it.entry.text or "")]
+            buttons = (it for it in (*savers, *likely, *following) if moves.submits(it) and it.entry.ref not in tapped)
+            if button := next(buttons, None):
                 tapped.append(button.entry.ref)
                 await driver.act(None, TAP, button)
+                if button in savers:
+                    return
+
+    def note_tap(self, move: Move, control: Control, before: Survey, *, is_news: bool) -> None:
+        """It may have saved a form, or made a choice in one."""
+        has_closed = self._driver.survey.depth < before.depth
+        has_fields = any(it.keyboard is not None and not values.narrows(it) for it in before.controls)
+        is_way_back = moves.LEAVES.search(move.name)
+        if has_closed and has_fields and moves.submits(control) and not is_way_back:
+            self._chart.savers.add((move.code, move.name))
+        if has_closed and before.screen.top and not is_way_back:
+            self._chart.save_again(self._driver.here, Rank.EARLY)  # The next choice in that dialog would undo this one.
+        elif self._driver.survey.depth == before.depth and not moves.submits(control):
+            self._chart.save_again(self._driver.here, Rank.NEW if is_news else Rank.SOON)
 
     async def fill_fields(self, but: tuple[str, str] | None = None) -> bool:
         """With values that suit them, where they are empty or hold an awkward one. Returns whether any was filled."""

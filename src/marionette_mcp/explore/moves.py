@@ -14,6 +14,8 @@ from marionette_mcp.protocol.messages import Control, Survey
 
 # Buttons that are apt to take away what else the screen offers. This only orders the moves, and rules none out.
 LEAVES = re.compile(r"^(back|close|cancel|dismiss|no|clear|reset)\b|(log|sign) ?(out|off)|delete|remove", re.IGNORECASE)
+# Another language gives every control another name, so that all that is known of the app is lost.
+_LANGUAGE = re.compile("language|locale", re.IGNORECASE)
 # The kinds of move that need no control: a back press, a link, a disturbance of a screen, and one of the app's start.
 BACK, LINK, STAY, START = "back", "link", "stay", "start"
 # The kind of move that fills in a whole form, toggles and pickers too, so as to enable one of its buttons.
@@ -26,7 +28,7 @@ class Rank(enum.IntEnum):
     """A move of a later rank is made first only if it is much nearer."""
 
     FIRST = -2
-    LAST_ROW = -1
+    EARLY = -1
     NEW = 0
     SOON = 1
     GESTURE = 2
@@ -133,13 +135,25 @@ def submits(control: Control) -> bool:
     return is_button and control.is_usable and not (control.is_lazy or is_choice or LEAVES.search(entry.text or ""))
 
 
-def _holds_value(control: Control) -> bool:
+def holds_value(control: Control) -> bool:
     """A toggle or a drop-down, which seldom leads to a further screen."""
     entry = control.entry
     return entry.value is not None or bool({"checked", "unchecked"}.intersection(entry.states))
 
 
-def kinds_for(control: Control) -> Iterator[tuple[str, str | None, Rank]]:
+def _rank_of_tap(control: Control, *, is_in_dialog: bool) -> Rank:
+    entry = control.entry
+    if _LANGUAGE.search(f"{entry.text} {entry.beside} {entry.key}"):
+        return Rank.ALIKE
+    if "selected" in entry.states or LEAVES.search(entry.text or ""):
+        return Rank.GESTURE
+    if holds_value(control):
+        return Rank.SOON
+    # Bars lead to an app's main pages.
+    return Rank.EARLY if control.is_fixed and not (control.is_stock or is_in_dialog) else Rank.NEW
+
+
+def kinds_for(control: Control, *, is_in_dialog: bool) -> Iterator[tuple[str, str | None, Rank]]:
     """What can be done with a control, each with its detail and its rank."""
     entry = control.entry
     if control.refreshes:
@@ -158,8 +172,7 @@ def kinds_for(control: Control) -> Iterator[tuple[str, str | None, Rank]]:
         yield from (("swipe", way, Rank.GESTURE) for way in ("left", "right"))
     elif not control.refreshes:
         if control.taps:
-            can_wait = "selected" in entry.states or LEAVES.search(entry.text or "")
-            yield "tap", None, Rank.GESTURE if can_wait else Rank.SOON if _holds_value(control) else Rank.NEW
+            yield "tap", None, _rank_of_tap(control, is_in_dialog=is_in_dialog)
         for kind in entry.takes:
             if kind in ("long_press", "double_tap", "secondary_tap"):
                 yield kind, None, Rank.SOON

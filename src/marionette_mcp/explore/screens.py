@@ -19,7 +19,6 @@ class KnownScreen(Struct):
 
     name: str
     route: str
-    page: str | None
     first_shape: frozenset[str]
     shape: frozenset[str]
     title: str | None
@@ -28,15 +27,17 @@ class KnownScreen(Struct):
     is_dialog: bool
     findings: tuple[Finding, ...] = ()
     picture: str | None = None
-    # How many steps have gone into its moves, and found no new screen.
-    barren_steps: int = 0
+    # For a dialog, the number of the screen that it first lay over.
+    below: int | None = None
+    # How many steps have gone into its moves, but for those that found a new page.
+    steps: int = 0
 
     @classmethod
     def of(cls, survey: Survey, others: list["KnownScreen"]) -> "KnownScreen":
         taken = {other.name for other in others}
         name = next(name for name in _names(survey, others) if name not in taken)
         shape, is_dialog = survey.shape, bool(survey.screen.top)
-        return cls(name, _route_of(survey), survey.page, shape, shape, survey.title, survey.widgets, is_dialog)
+        return cls(name, _route_of(survey), shape, shape, survey.title, survey.widgets, is_dialog)
 
     def likeness(self, survey: Survey) -> float:
         """From 0 to 2."""

@@ -61,7 +61,7 @@ class Walker:
             move.state, move.times = State.PENDING if is_first else State.DONE, move.times - 1
             move.misses += 1
             return
-        news, before = driver.news, driver.survey
+        news, before, control = driver.news, driver.survey, driver.control_for(move)
         effects = await self._carry_out(move)
         if effects is None:
             move.misses += 1
@@ -77,6 +77,8 @@ class Walker:
             self._chart.note_outcome(move, is_news=driver.news > news)
         if is_first and not move.disturbance and move.kind not in (BACK, LINK):
             self._planner.for_gesture(move, effects, before, driver.survey)
+            if control and move.kind == "tap" and not move.detail:
+                self.forms.note_tap(move, control, before, is_news=driver.news > news)
 
     def _count(self, move: Move) -> None:
         move.state, move.times = State.DONE if move.state != State.ENDLESS else move.state, move.times + 1
@@ -109,7 +111,11 @@ class Walker:
             return not move.misses
         is_plain_tap = move.kind == "tap" and move.detail != moves.UNFILLED and not move.misses
         control = self._driver.control_for(move)
-        return is_plain_tap and not (control and control.is_lazy) and not moves.LEAVES.search(move.name)
+        return (
+            is_plain_tap
+            and not (control and (control.is_lazy or moves.holds_value(control)))
+            and not moves.LEAVES.search(move.name)
+        )
 
     def _scroll_on(self, move: Move, *, is_news: bool) -> None:
         """A list is scrolled to its end, but the further pages of one that shows nothing new can wait."""

@@ -143,6 +143,8 @@ class Control(Struct, frozen=True, rename="camel"):
     # It is one of several that the same code makes, and it lies in a list that is built as it scrolls.
     is_row: bool = False
     is_lazy: bool = False
+    # It lies in nothing that scrolls up and down, as the buttons of an app bar or a navigation bar do.
+    is_fixed: bool = False
     # The app wrote no part of it, as in Flutter's date picker.
     is_stock: bool = False
     # What it asks of the keyboard, if it is a field.

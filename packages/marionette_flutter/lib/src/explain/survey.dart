@@ -57,6 +57,7 @@ Future<Json> survey(Call call) async {
           'slides': entry.slider,
           'isRow': screen.groupOf(entry).outwards.take(4).any((g) => g.isRow),
           'isLazy': _inRoute(entry.outermost).any(_buildsOnDemand),
+          'isFixed': !_inRoute(entry.outermost).any(_scrollsVertically),
           'isStock': Source.tracked &&
               ![
                 entry.head,
@@ -94,6 +95,11 @@ bool _buildsOnDemand(Node node) => switch (node.widget) {
         :final delegate,
       ) =>
         delegate is SliverChildBuilderDelegate,
+      _ => false,
+    };
+
+bool _scrollsVertically(Node node) => switch (node.widget) {
+      Scrollable(:final axis) => axis == Axis.vertical,
       _ => false,
     };
 
