@@ -177,7 +177,7 @@ class TestWhatIsTried:
         def choose(app):
             app.state["size"] = app.stack.pop()
             if app.taps.count("Small") + app.taps.count("Large") <= 2:
-                app.state["agreed"] = False  # So that the first walk cannot enable it by chance.
+                app.state["size"] = None  # So that the first walk cannot enable it by chance.
 
         dialog = [Button(size, choose, line=9) for size in ("Small", "Large")]
         (fault,) = explore(MadeUpApp({"Form": form, "Size dialog": dialog}), seed=seed).faults
@@ -290,6 +290,23 @@ class TestFlows:
         pages = {"Home": [opens("A"), opens("C")], "A": [then("B")], "B": [then("C")], "C": [throws("X", 1)]}
         (fault,) = explore(MadeUpApp(pages), seed=seed).faults
         assert fault.steps == ('tap text: "C"', 'tap text: "X"')
+
+    @pytest.mark.parametrize("seed", range(4))
+    def test_a_fault_that_needs_what_a_form_has_stored_takes_few_replays(self, seed):
+        def save(app):
+            app.state["saved"] = app.stack.pop()
+
+        def total(app):
+            if app.state.get("saved"):
+                app.throw(3)
+
+        pages = {
+            "Home": [opens("New", is_fixed=True), *map(Button, "abcdefghijkl"), Button("Reset total", total)],
+            "New": [Button("Title", is_field=True), Button("Save", save)],
+        }
+        progress = Progress()
+        (fault,) = explore(MadeUpApp(pages), seed=seed, progress=progress).faults
+        assert (fault.reproduced, [len(found.failed_replays) for found in progress.found.values()]) == (True, [1])
 
     def test_each_fault_gets_a_flow_before_any_gets_a_shorter_one(self):
         fields = [Button(name, is_field=True) for name in "abcdef"]

@@ -83,6 +83,8 @@ class Chart(Struct):
 
     def screens_with(self, action: Action) -> list[int]:
         """Its own, and the others that have the same control to tap, as all that show one navigation bar do."""
+        if action.depth != self.screens[action.screen].depth:
+            return []  # Where it leads on leaving depends on what lies below.
         if not (action.control and action.uses("tap")) or moves.LEAVES.search(action.control[1]):
             return [action.screen]
         taps = (self.moves.get(Move(number, "tap", *action.control).key) for number in range(len(self.screens)))

@@ -165,7 +165,8 @@ class Driver:
             # A list is scrolled on from where the last turn of the wheel has left it.
             visit = itertools.takewhile(lambda action: action.screen == self.here, reversed(self.trail.actions))
             needs = next((action.id for action in visit if action.uses("hover")), needs)
-        action = Action(self.here, [], disturbance, id=self._progress.last_action_id, needs=needs, control=name)
+        number, depth = self._progress.last_action_id, self._open[-1][0] if self._open else 0
+        action = Action(self.here, [], disturbance, id=number, needs=needs, control=name, depth=depth)
         self.trail.actions.append(action)
         return action
 

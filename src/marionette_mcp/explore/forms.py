@@ -19,7 +19,7 @@ class Forms:
         self._driver, self._chart = driver, chart
 
     async def submit(self, move: Move, field: Control) -> None:
-        """Taps the button that saves the form, or those that follow the field. A field that narrows a list is emptied."""
+        """Taps the button that saves the form, or those after the field. A field that narrows a list is emptied."""
         driver = self._driver
         driver.spoilt.add((move.code, move.name))
         if values.narrows(field):

@@ -17,7 +17,7 @@ AFTERMATH, PATIENCE = 1.0, 2.0
 GRACE = 5
 # A trail of more steps than this is tried with hurried animations first.
 SHORT = 20
-MAX_CUTS, MAX_CACHED = 12, 20
+MAX_CUTS, MAX_CACHED, MAX_SAVES = 12, 20, 3
 
 
 class OutOfTime(Exception):
@@ -58,11 +58,13 @@ class Reproducer:
         """The shortest first. A late error may come of an earlier action, and some faults need several."""
         candidates: list[Trail] = []
         chart = self._progress.chart
+        # What a form has stored may be on the screen that breaks.
+        saves = list({it.control: it.id for it in trail.actions if it.control in chart.savers}.values())[-MAX_SAVES:]
         for candidate in (
             shortcut(trail, chart.trails, chart.starts, chart.screens_with),
-            trail.direct(1),
-            trail.direct(3),
-            trail.direct(8),
+            trail.direct(1, saves),
+            trail.direct(3, saves),
+            trail.direct(8, saves),
             trail,
         ):
             if candidate not in candidates:

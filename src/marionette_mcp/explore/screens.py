@@ -25,6 +25,8 @@ class KnownScreen(Struct):
     widgets: tuple[str, ...]
     # Whether it lies over a page.
     is_dialog: bool
+    # How many pages and dialogs were open when it was first seen.
+    depth: int
     findings: tuple[Finding, ...] = ()
     picture: str | None = None
     # For a dialog, the number of the screen that it first lay over.
@@ -37,7 +39,7 @@ class KnownScreen(Struct):
         taken = {other.name for other in others}
         name = next(name for name in _names(survey, others) if name not in taken)
         shape, is_dialog = survey.shape, bool(survey.screen.top)
-        return cls(name, _route_of(survey), shape, shape, survey.title, survey.widgets, is_dialog)
+        return cls(name, _route_of(survey), shape, shape, survey.title, survey.widgets, is_dialog, survey.depth)
 
     def likeness(self, survey: Survey) -> float:
         """From 0 to 2."""

@@ -3,7 +3,7 @@
 import collections
 import heapq
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
@@ -28,6 +28,8 @@ class Action(Struct):
     needs: int | None = None
     # The code and the name of its target.
     control: tuple[str, str] | None = None
+    # How many pages and dialogs were open.
+    depth: int = 0
 
     def uses(self, tool: str) -> bool:
         return any(step.tool == tool for step in self.steps)
@@ -73,14 +75,14 @@ class Trail(Struct):
         """Whether it holds each action that one of its actions needs."""
         return {action.needs for action in self.actions} <= {None, *(action.id for action in self.actions)}
 
-    def direct(self, keep: int) -> "Trail":
+    def direct(self, keep: int, also: Iterable[int] = ()) -> "Trail":
         """Without round trips or what stayed on a screen, unless it filled a field or a later action needs it.
 
-        The last `keep` actions stay as they are.
+        The last `keep` actions stay as they are, and so do those whose ids are among `also`.
         """
         if keep >= len(self.actions):
             return self
-        needed: set[int | None] = set()
+        needed: set[int | None] = set(also)
         while True:
             kept = [*_without_detours(self.actions[: len(self.actions) - keep + 1], needed), *self.actions[-keep:]]
             if (needs := {action.needs for action in kept}) <= needed:
