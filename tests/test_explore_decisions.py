@@ -443,6 +443,17 @@ class TestDisturbances:
         (fault,) = explore(MadeUpApp({"Home": [Button("Load", load)]}), disturb=["offline"]).faults
         assert (fault.provoked_by, fault.steps) == ((), ('tap text: "Load"',) * 2)
 
+    def test_an_error_that_comes_late_is_not_put_down_to_the_disturbance_that_was_under_way(self):
+        def home(app):
+            if app.clock > app.state["started"] + 0.3 and not app.state.get("thrown"):
+                app.state["thrown"] = True
+                app.throw(3)
+            return [Button("Idle")]
+
+        app = MadeUpApp({"Home": home}, on_start=lambda app: app.state.update(started=app.clock))
+        (fault,) = explore(app, disturb="all").faults
+        assert (fault.provoked_by, fault.steps, fault.reproduced) == ((), (), True)
+
     @pytest.mark.parametrize("channel", ["permissions/methods", "geolocator_android"])
     def test_a_plugin_that_asks_for_a_permission_is_denied_it(self, channel):
         asked = PlatformCall(channel=f"flutter.baseflow.com/{channel}", method="ask", outcome="simulated")

@@ -1,5 +1,6 @@
 """The shortest steps that we can find to a fault, proved by replaying them."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from msgspec import structs
@@ -40,7 +41,7 @@ class Reproducer:
                 raise OutOfTime
             is_long = len(candidate.steps) > SHORT
             if shown := await self._shows(candidate, identity, hurried=is_long):
-                shown = await self._cut_down(shown, identity, hurried=is_long, is_hang=found.fault.kind == "hang")
+                shown = await self._cut_down(shown, identity, found.fault.kind, hurried=is_long)
                 if proved := await self._shows(shown, identity, hurried=False) if is_long else shown:
                     return proved
             found.failed_replays.append(candidate)
@@ -71,11 +72,11 @@ class Reproducer:
                 candidates.append(candidate)
         return candidates
 
-    async def _cut_down(self, trail: Trail, identity: str, *, hurried: bool, is_hang: bool) -> Trail:
+    async def _cut_down(self, trail: Trail, identity: str, kind: str, *, hurried: bool) -> Trail:
         """Leaves out what the fault can do without. Each replay of a hang has to wait it out, so few are made."""
         tried: list[Trail] = []
         while len(tried) < MAX_CUTS and self._has_time_for(trail, replays=1 + hurried, grace=-self._owed(identity)):
-            cuts = _undisturbed(trail) if is_hang else _cuts(trail)
+            cuts = itertools.chain(_undisturbed(trail, kind), () if kind == "hang" else _cuts(trail))
             shorter = next((cut for cut in cuts if cut not in tried), None)
             if shorter is None:
                 break
@@ -123,17 +124,16 @@ class Reproducer:
         return shown
 
 
-def _undisturbed(trail: Trail) -> Iterator[Trail]:
-    """A disturbance that is the last step has shown that it is needed: the fault did not come before it."""
+def _undisturbed(trail: Trail, kind: str) -> Iterator[Trail]:
+    """An overflow comes at once, and so needs a disturbance that is its last step. An exception may be a late one."""
     for number, action in enumerate(trail.actions):
         plain = action.undisturbed()
-        if action.disturbance and (plain or number < len(trail.actions) - 1):
+        if action.disturbance and (plain or kind == "exception" or number < len(trail.actions) - 1):
             yield Trail(trail.start, [*trail.actions[:number], *plain, *trail.actions[number + 1 :]])
 
 
 def _cuts(trail: Trail) -> Iterator[Trail]:
-    """Without each disturbance, and then without each round trip, the longest first."""
-    yield from _undisturbed(trail)
+    """Without each round trip, the longest first."""
     actions = trail.actions
     if len(actions) > 1 and actions[-1].disturbance == "background":
         yield Trail(trail.start, actions[-1:])  # The pages below the top one hear of that too.
