@@ -460,6 +460,32 @@ class TestDisturbances:
         (denial,) = disturbances.of_start(Phone(can_stub=True), Effects(calls=(asked,)))
         assert all(matches(step.args["channel"], asked.channel) for step in (*denial.begin, *denial.end))
 
+    def test_an_overflow_that_also_comes_on_the_usual_display_is_not_said_to_be_provoked(self):
+        def home(app):
+            if app.display.get("text_scale") or app.state.pop("long", None):
+                app.overflow(7)
+            return [Button("Long title", lambda app: app.state.update(long=True))]
+
+        (fault,) = explore(MadeUpApp({"Home": home}), disturb="all").faults
+        assert (fault.provoked_by, fault.steps) == ((), ('tap text: "Long title"',))
+
+    def test_what_comes_before_the_keyboard_has_risen_is_the_small_phones_doing(self):
+        def home(app):
+            if app.display["model"] == "iphone_se":
+                app.overflow(7)
+            return [Button("Name", is_field=True)]
+
+        (fault,) = explore(MadeUpApp({"Home": home}), disturb=["keyboard"]).faults
+        assert fault.provoked_by == ("small_phone",)
+
+    def test_a_disturbance_whose_control_has_gone_is_told_as_not_made(self):
+        def home(app):
+            return [Button("Name", is_field=True)] if app.display["model"] == "pixel" else []
+
+        result = explore(MadeUpApp({"Home": home}), disturb=["keyboard"])
+        assert (result.disturbances, len(result.unreached["refused"])) == ({}, 1)
+        assert NOTHING_LEFT not in str(result)
+
     def test_a_small_phone_keeps_its_platform_and_a_desktop_keeps_its_display(self):
         def of(display):
             return {it.name: it.begin[0].args for it in disturbances.of_screen(Phone(display))}

@@ -75,8 +75,6 @@ class Driver:
         began = self._subject.now()
         started = await self._start(start)
         self._progress.note_restart(start, self._subject.now() - began)
-        self._open.clear()
-        self.spoilt.clear()
         await self._arrive(started)
         if not start.flow:
             self._planner.for_start(started)
@@ -90,6 +88,8 @@ class Driver:
 
     async def _start(self, start: Start) -> Effects:
         self._begin_trail(start)
+        self._open.clear()
+        self.spoilt.clear()
         self._log = FaultLog(self._progress, self._subject.project)
         with self._watching():
             return await self._subject.restart(start, hurried=True)

@@ -66,6 +66,12 @@ class Explorer:
 
     async def run(self) -> None:
         """Until nothing is left to do, or the time is up. Raises `Ended` if the app has exited."""
+        try:
+            await self._work_until_done()
+        finally:
+            await self._steering.measure()
+
+    async def _work_until_done(self) -> None:
         team, now = self._team, self._subject.now
         told, hangs, is_first = now(), 0, True
         while is_first or now() + self._seconds_to_go_on() < team.until:
@@ -92,7 +98,6 @@ class Explorer:
             if now() - told > 5:
                 told = now()
                 await caller.progress(self._status())
-        await self._steering.measure()
 
     def _status(self) -> str:
         faults = sum(not found.fault.ignored_because for found in self._progress.found.values())
@@ -301,7 +306,7 @@ class Explorer:
         for move in self._chart.moves.values():
             is_beside = is_worthwhile and move.kind not in (LINK, START) and move.seen_at == goal.seen_at
             if move is goal or (is_beside and move.is_due and not walker.can(move)):
-                move.state = State.LOST if not move.times else State.DONE
+                move.give_up()
 
     @contextlib.contextmanager
     def _claiming(self, key: str) -> Iterator[None]:

@@ -42,4 +42,4 @@ def _is_better_way_to(known: Found, fault: Fault, trail: Trail) -> bool:
     """A fault that also comes by itself must not stay set aside, nor pass for one that we provoked."""
     if known.fault.ignored_because or fault.ignored_because:
         return not fault.ignored_because
-    return bool(known.trail.direct(1).provocations) and not trail.provocations and not known.failed_replays
+    return not known.failed_replays and bool(known.trail.direct(1).provocations) and not trail.direct(1).provocations

@@ -95,6 +95,10 @@ class Move(Struct, dict=True):
     def changes_display(self) -> bool:
         return self.kind == STAY and self.disturbance is not None and self.disturbance.is_of_display
 
+    def give_up(self) -> None:
+        is_half_scrolled = self.times and self.kind in ("scroll", "leap")
+        self.state = State.DONE if self.state == State.AGAIN else State.ENDLESS if is_half_scrolled else State.LOST
+
     @property
     def is_due(self) -> bool:
         return self.state in (State.PENDING, State.AGAIN)

@@ -1,6 +1,5 @@
 """The shortest steps that we can find to a fault, proved by replaying them."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 
 from msgspec import structs
@@ -18,7 +17,7 @@ AFTERMATH, PATIENCE = 1.0, 2.0
 GRACE = 5
 # A trail of more steps than this is tried with hurried animations first.
 SHORT = 20
-MAX_CUTS, MAX_CACHED, MAX_SAVES = 12, 20, 3
+MAX_CUTS, MAX_CACHED, MAX_FORMS = 12, 20, 3
 
 
 class OutOfTime(Exception):
@@ -41,7 +40,7 @@ class Reproducer:
                 raise OutOfTime
             is_long = len(candidate.steps) > SHORT
             if shown := await self._shows(candidate, identity, hurried=is_long):
-                shown = await self._cut_down(shown, identity, found.fault.kind, hurried=is_long)
+                shown = await self._cut_down(shown, identity, hurried=is_long, is_hang=found.fault.kind == "hang")
                 if proved := await self._shows(shown, identity, hurried=False) if is_long else shown:
                     return proved
             found.failed_replays.append(candidate)
@@ -60,7 +59,7 @@ class Reproducer:
         candidates: list[Trail] = []
         chart = self._progress.chart
         # What a form has stored may be on the screen that breaks.
-        saves = list({it.control: it.id for it in trail.actions if it.control in chart.savers}.values())[-MAX_SAVES:]
+        saves = list({it.control: it.id for it in trail.actions if it.control in chart.savers}.values())[-MAX_FORMS:]
         for candidate in (
             shortcut(trail, chart.trails, chart.starts, chart.screens_with),
             trail.direct(1, saves),
@@ -72,11 +71,11 @@ class Reproducer:
                 candidates.append(candidate)
         return candidates
 
-    async def _cut_down(self, trail: Trail, identity: str, kind: str, *, hurried: bool) -> Trail:
+    async def _cut_down(self, trail: Trail, identity: str, *, hurried: bool, is_hang: bool) -> Trail:
         """Leaves out what the fault can do without. Each replay of a hang has to wait it out, so few are made."""
         tried: list[Trail] = []
         while len(tried) < MAX_CUTS and self._has_time_for(trail, replays=1 + hurried, grace=-self._owed(identity)):
-            cuts = itertools.chain(_undisturbed(trail, kind), () if kind == "hang" else _cuts(trail))
+            cuts = _undisturbed(trail) if is_hang else _cuts(trail)
             shorter = next((cut for cut in cuts if cut not in tried), None)
             if shorter is None:
                 break
@@ -106,7 +105,10 @@ class Reproducer:
             began = subject.now()
             note(faults.in_effects(await subject.restart(trail.start, hurried=hurried), subject.project))
             self._progress.note_restart(trail.start, subject.now() - began)
-            for number, action in enumerate(trail.actions):
+            for number, action in enumerate(it for it in trail.actions if it.steps):
+                if action.disturbance and action.gesture is None and wanted not in shown:
+                    # What comes late of the steps so far must not be put down to it.
+                    note(faults.in_effects(await subject.aftermath(AFTERMATH), subject.project))
                 for count, step in enumerate(action.steps, 1):
                     if wanted in shown:
                         return shown
@@ -124,16 +126,17 @@ class Reproducer:
         return shown
 
 
-def _undisturbed(trail: Trail, kind: str) -> Iterator[Trail]:
-    """An overflow comes at once, and so needs a disturbance that is its last step. An exception may be a late one."""
+def _undisturbed(trail: Trail) -> Iterator[Trail]:
+    """A disturbance that is the last step has shown that it is needed: the fault did not come before it."""
     for number, action in enumerate(trail.actions):
         plain = action.undisturbed()
-        if action.disturbance and (plain or kind == "exception" or number < len(trail.actions) - 1):
+        if action.disturbance and (plain or number < len(trail.actions) - 1):
             yield Trail(trail.start, [*trail.actions[:number], *plain, *trail.actions[number + 1 :]])
 
 
 def _cuts(trail: Trail) -> Iterator[Trail]:
-    """Without each round trip, the longest first."""
+    """Without each disturbance, and then without each round trip, the longest first."""
+    yield from _undisturbed(trail)
     actions = trail.actions
     if len(actions) > 1 and actions[-1].disturbance == "background":
         yield Trail(trail.start, actions[-1:])  # The pages below the top one hear of that too.

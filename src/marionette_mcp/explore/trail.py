@@ -42,6 +42,11 @@ class Action(Struct):
         return [Action(self.screen, [Step("tap", step.args) if self.disturbance == "double_tap" else step])]
 
     @property
+    def provocation(self) -> str | None:
+        """Its disturbance, as far as that has come. The keyboard rises on a small phone."""
+        return "small_phone" if self.disturbance == "keyboard" and not self.uses("tap") else self.disturbance
+
+    @property
     def stays(self) -> bool:
         """Whether all that it can bring up is more of the same screen. Scrolling sideways may turn a page."""
         args = self.steps[0].args if self.steps else {}
@@ -65,7 +70,7 @@ class Trail(Struct):
 
     @property
     def provocations(self) -> tuple[str, ...]:
-        names = [self.start.disturbance, *(action.disturbance for action in self.actions)]
+        names = [self.start.disturbance, *(action.provocation for action in self.actions)]
         if any(action.uses("open_link") for action in self.actions):
             names.append("link")
         return tuple(dict.fromkeys(filter(None, names)))

@@ -45,6 +45,13 @@ class Walker:
         if was_due and move.changes_display:
             await self._change_displays(move)
             return
+        if self._needs_filled_fields(move):
+            # Should that hang the app, or take the control away, the next try is made without it.
+            move.misses += 1
+            await self.forms.fill_fields(but=(move.code, move.name) if move.kind == "type" else None)
+            if not self.can(move):
+                return
+            move.misses -= 1
         self._count(move)
         if move.kind == START:
             assert move.disturbance
@@ -54,18 +61,13 @@ class Walker:
         if move.kind == UNLOCK:
             await self.forms.unlock(move, is_first=is_first)
             return
-        if self._needs_filled_fields(move):
-            await self.forms.fill_fields(but=(move.code, move.name) if move.kind == "type" else None)
-        if not self.can(move):
-            # Filling the fields has taken its control away. Without that, it may be within reach.
-            move.state, move.times = State.PENDING if is_first else State.DONE, move.times - 1
-            move.misses += 1
-            return
         news, before, control = driver.news, driver.survey, driver.control_for(move)
         effects = await self._carry_out(move)
         if effects is None:
             move.misses += 1
-            if is_first and move.code and not move.disturbance:
+            if move.disturbance:
+                self._progress.disturbances[move.disturbance.name] -= 1
+            if is_first and move.kind != BACK:
                 move.state = State.REFUSED
             return
         if not is_first and move.leads_to != driver.here and move.kind != BACK:

@@ -23,7 +23,7 @@ _NOT_PROSE = {
     *("ref", "type", "key", "identifier", "states", "takes", "more", "gestures", "widget", "file", "extension"),
     *("code", "reason", "kind", "tool", "level", "id", "method", "outcome", "state", "direction", "cause", "fate"),
     *("axis", "address", "device", "brightness", "locale", "variables", "schema", "channel", "plugin", "did", "model"),
-    *("excuse", "picture", "flow", "blocked", "injected", "library", "zone"),
+    *("ignored_because", "provoked_by", "barred_by", "picture", "flow", "blocked", "injected", "library", "zone"),
 }
 
 
