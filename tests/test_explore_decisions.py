@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import msgspec
 import pytest
 
-from marionette_mcp.explore import disturbances
+from marionette_mcp.explore import disturbances, values
 from marionette_mcp.explore.chart import Chart
-from marionette_mcp.explore.moves import Move
+from marionette_mcp.explore.moves import Move, State
 from marionette_mcp.explore.progress import Progress
 from marionette_mcp.explore.subject import Phone
 from marionette_mcp.facts import Entry, PlatformCall, Screen
@@ -546,11 +546,15 @@ def test_jobs_share_the_work_and_give_one_report():
     assert sum(map(len, tapped)) == len({text for texts in tapped for text in texts}) == 24
 
 
-def test_the_last_row_of_a_list_comes_first_once_the_list_has_ended():
+def test_the_first_row_of_a_list_comes_early_and_so_does_the_last_once_the_list_has_ended():
     rows = [Control(Entry(type="Row", text=f"Item {n}"), "a:1", taps=True, is_row=True, is_lazy=True) for n in range(5)]
     chart = Chart()
+    chart.locate(Survey(screen=Screen()))
     chart.learn(0, Survey(screen=Screen(), controls=tuple(rows)), Move(0, "leap", detail="down"), (0, 0))
-    assert min(chart.due(), key=lambda pair: pair[1])[0].name == "Item 4"
+    first = min(chart.due(), key=lambda pair: pair[1])[0]
+    first.state, first.times, first.leads_to = State.DONE, 1, 0
+    chart.note_outcome(first, is_news=True)
+    assert (first.name, min(chart.due(), key=lambda pair: pair[1])[0].name) == ("Item 0", "Item 4")
 
 
 def test_screens_with_no_name_of_their_own_go_by_their_title_or_widget():
@@ -566,3 +570,14 @@ def test_screens_with_no_name_of_their_own_go_by_their_title_or_widget():
         chart.locate(Survey(screen=Screen(route="MaterialPage"), shape={str(number)}, **facts))
     names = ["Orders", "Detail", "Detail · Reviews", "Detail · Gallery", "Canvas"]
     assert [screen.name for screen in chart.screens] == names
+
+
+@pytest.mark.parametrize(
+    ("label", "keyboard", "text"),
+    [("Amount", "phone", "3"), ("Contact", "phone", "+15555550123"), ("Username", "emailAddress", "ada@example.com")],
+)
+def test_a_fields_label_and_keyboard_say_what_suits_it(label, keyboard, text):
+    assert (
+        values.suitable(Control(Entry(type="TextField", text=label), "a:1", keyboard=f"TextInputType.{keyboard}"))
+        == text
+    )

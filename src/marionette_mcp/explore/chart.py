@@ -184,7 +184,7 @@ class Chart(Struct):
 
     def due(self) -> list[tuple[Move, Rank]]:
         """The moves that are left, each with its rank in the light of what its like have done."""
-        done = {(it.kind, it.code, it.name, it.detail) for it in self.moves.values() if it.times and it.code}
+        done = {it.use for it in self.moves.values() if it.times and it.code}
         due = []
         for move in self.moves.values():
             if not move.is_due:
@@ -197,11 +197,13 @@ class Chart(Struct):
                     continue
                 if barren >= PUT_OFF_AFTER:
                     rank = Rank.ALIKE
+                elif rank == Rank.NEW and not (family and family.outcomes) and not self.screens[move.screen].is_dialog:
+                    rank = Rank.EARLY  # A list's rows lead to an app's main pages, as its bars do.
             elif barren >= PUT_OFF_AFTER and not move.times and rank > Rank.EARLY:
                 rank = max(rank, Rank.GESTURE)
-            is_plain = not (move.times or move.disturbance or self._saves(move)) and move.start is None
-            if is_plain and (move.kind, move.code, move.name, move.detail) in done:
-                rank = max(rank, Rank.REPEAT)  # The same control was used on another screen.
+            if move.use in done and not (move.times or self._saves(move)) and move.start is None:
+                # The same control was used on another screen.
+                rank = max(rank, Rank.ALIKE if move.disturbance else Rank.REPEAT)
             due.append((move, rank))
         return due
 

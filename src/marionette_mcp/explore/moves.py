@@ -91,6 +91,11 @@ class Move(Struct, dict=True):
     def key(self) -> str:
         return f"{self.family}|{self.name}"
 
+    @functools.cached_property
+    def use(self) -> tuple[str | None, ...]:
+        """Equal for the same use of the same control on any screen."""
+        return self.kind, self.code, self.name, self.detail, self.disturbance.name if self.disturbance else None
+
     @property
     def changes_display(self) -> bool:
         return self.kind == STAY and self.disturbance is not None and self.disturbance.is_of_display

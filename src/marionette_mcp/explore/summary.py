@@ -60,7 +60,7 @@ def _untried(chart: Chart) -> list[Move]:
     """Without the controls that were used in the same way on another screen."""
 
     def use(move: Move) -> object:
-        return (move.kind, move.code, move.name, move.detail) if move.code else move.key
+        return move.use if move.code else move.key
 
     used = {use(move) for move in chart.moves.values() if move.state == State.DONE or move.is_due}
     enabled = {(move.code, move.name) for move in chart.moves.values() if move.state != State.DISABLED}

@@ -9,7 +9,7 @@ _SUITABLE = {
     r"e-?mail": "ada@example.com",
     r"\b(pin|otp|code|cvv|cvc)\b": "123456",
     r"passw": "Correct-horse-9",
-    r"phone|mobile": "+15555550123",
+    r"(?<!type\.)phone|mobile": "+15555550123",
     r"url|website|link": "https://example.com",
     r"card": "4242424242424242",
     r"zip|postal|postcode": "10115",
@@ -20,6 +20,8 @@ _SUITABLE = {
     r"address|street": "1 High Street",
     r"name": "Ada Lovelace",
     r"search|filter|find": "a",
+    # Many an amount asks for a telephone's keyboard too.
+    r"type\.phone": "+15555550123",
 }
 _AWKWARD_NUMBERS = ("", "0", "1.5", "-1", "9" * 20, "abc")
 _AWKWARD_TEXTS = ("Long " * 60, "", " 😀 مرحبا <b>'\"%s\\ ", "-1", "0", "9" * 20)
