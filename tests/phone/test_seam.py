@@ -6,6 +6,7 @@ import json
 import pytest
 
 import marionette_mcp as marionette
+from marionette_mcp.phone import stubs
 from tests.support.agent import Agent, eventually
 from tests.support.apps import copy_project, edit
 from tests.support.apps import marionette as shell
@@ -124,6 +125,32 @@ def test_explore_holds_every_way_and_lists_them(app, world, tmp_path):
     for target in ("/worker/global", "/main/ws", "tcp://", "main-process", "worker-relative.txt", "main-kept"):
         assert target in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "post" in try_all(app)[0]  # The seal is lifted.
+
+
+def test_a_stub_that_takes_only_some_writes_is_no_seal():
+    variants = ({}, {"times": 1}, {"request_body": "*"}, {"url": "/a"}, {"fail": "timeout"})
+    assert [stubs.of_request(SEAL | it).requests[0].seals for it in variants] == [True, False, False, False, False]
+
+
+def test_no_clear_in_a_flow_lifts_the_seal_of_explore(app, world, tmp_path):
+    flow = write_flow(tmp_path / "f.yaml", "set_lifecycle: resumed", "stub_request: {clear: true, strict: false}")
+    found = app.explore(seconds=60, flow=flow, disturb=["none"], path=tmp_path / "out")
+    assert not found.pending
+    assert world.was_only_read()
+
+
+def test_a_strict_seal_outlasts_a_clear_until_its_flow_has_ended(app, world, tmp_path):
+    flow = write_flow(
+        tmp_path / "f.yaml",
+        f"stub_request: {json.dumps(SEAL | {'strict': True})}",
+        "stub_request: {url: /post, latency: 600000}",
+        "tap: Main",
+        "stub_request: {clear: true}",
+        "wait_for: {text: 'main on android: get message own', timeout: 60}",
+    )
+    shell("--uri", app.uri, "replay", "--restart", flow)
+    assert world.arrived() == {"GET /main/get", "GET /main/ws"}
+    assert len(app.stub_request(clear=True).cleared) == 1
 
 
 def test_a_tap_that_makes_requests_is_one_round_trip_and_the_log_has_no_secret(errands, tmp_path):

@@ -94,22 +94,11 @@ void main() {
       expect(await route('https://a.test/q', body: '{"a":{"b":1}}'), 'real');
     });
 
-    test('a stub that is used up neither seals nor cuts a connection', () {
+    test('a stub that is used up cuts no connection', () {
       stub([
         {'url': '*', 'method': 'WRITES', 'fail': 'offline', 'times': 1}
       ]);
-      expect(setup.seal, isNull);
       expect(socketFailure('tcp://a.test:1', counts: false), isNull);
-    });
-
-    test("a flow's clear can be kept from lifting the seal", () async {
-      stub([
-        {'url': '*', 'method': 'WRITES', 'fail': 'offline'},
-        {'url': '*/a'}
-      ]);
-      setup
-          .change({'clear_requests': <String, Object?>{}, 'spares_seal': true});
-      expect(await route('https://a.test/a', method: 'POST'), 'held');
     });
 
     test('a strict recording lets out only what passes through', () async {

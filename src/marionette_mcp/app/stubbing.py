@@ -37,8 +37,11 @@ def _request_rule(args: Json) -> None:
         raise BadInput(f"har gives whole responses, so it cannot go with {min(other)}.")
     if not args.keys() & {"url", "har"} and not (args.get("clear") and args.keys() <= {"clear", "method", "strict"}):
         raise BadInput("stub_request needs url, har or clear.")
-    if args.get("strict") and not ("har" in args or args.get("clear")):
-        raise BadInput("strict goes with har. To stay off the network without one, stub url=* with fail=offline.")
+    if args.get("strict") and not ("har" in args or args.get("clear") or stubs.holds_all_writes(args)):
+        raise BadInput(
+            "strict goes with har, or with url=* method=writes fail=offline. "
+            "To stay off the network without a har, stub url=* with fail=offline."
+        )
     if args.get("pass_through") and (other := args.keys() & {"status", "body", "file", "headers", "fail", "delay"}):
         raise BadInput(f"A request that passes through has no {min(other)} of ours.")
     if "latency" in args and (other := args.keys() - {"url", "method", "latency", "times", "clear"}):
@@ -70,8 +73,6 @@ class Stubbing(Family):
     family = "The phone"
     _actor: Actor
     _control: PhoneControl
-    # Set by a program that performs others' steps under the seal, so that no `clear` of theirs lifts it.
-    keeps_seal = False
     _device: Device
     _reporter: Reporter
 
@@ -113,7 +114,7 @@ class Stubbing(Family):
         }
         args = _given(url=url, method=method, request_body=request_body, latency=latency, **answer, **paths, **flags)
         change = stubs.of_request(args)
-        if stubs.is_seal(args):
+        if any(stub.seals for stub in change.requests):
             await self._control.require_seam("Holding all writes back")
         hello = await self._control.load("stub_request")
         notes = list(change.notes)
@@ -167,8 +168,13 @@ class Stubbing(Family):
         for stub in added:
             await self._control.change(Change(clear_requests={"id": stub.id}), hello)
 
+    async def unlock_stubs(self) -> None:
+        """From now on, `clear` lifts a `strict` seal too."""
+        if hello := await self._control.hello():
+            await self._control.change(Change(unlock=True), hello)
+
     async def _change_stubs(self, change: Change, hello: Hello, **more: Any) -> Stubbed:
-        changed = await self._control.change(msgspec.structs.replace(change, spares_seal=self.keeps_seal), hello)
+        changed = await self._control.change(change, hello)
         added = [*(stub for stub in change.requests if not stub.is_twin), *change.plugins]
         clears = change.clear_requests is not None or change.clear_plugins is not None
         facts = msgspec.convert(added, tuple[Stub, ...], from_attributes=True)

@@ -94,7 +94,7 @@ class DiffRun:
         head = list(itertools.takewhile(lambda it: it[0].can_precede_main, steps))
         is_sized = any(step.args.keys() & {"size", "model", "orientation"} for step, _ in head)
         setup = Setup(
-            _resealed([*self._head, _READS_WRITES, *(step for step, _ in head)]),
+            (*self._head, _READS_WRITES, *(step for step, _ in head)),
             self.seed if flow.seed is None else flow.seed,
             flow.state or self.state,
             None if is_sized else flow.screen,
@@ -110,7 +110,7 @@ class DiffRun:
         for trail in trails:
             await search.follow(trail)
         if not trails:
-            setup = Setup(_resealed([*self._head, _READS_WRITES]), self.seed, self.state)
+            setup = Setup((*self._head, _READS_WRITES), self.seed, self.state)
             await search.walk(setup, seconds, avoid, self._narrowed)
         steps, hide = twins.steps_taken, twins.after.app.without_secrets
         if not twins.after.is_running:  # The last step has ended it, and its counts with it.
@@ -153,7 +153,7 @@ class DiffRun:
         flow, setup = self.folder / f"difference-{number}.yaml", trail.setup
         head = [Step(step.tool, variables.escape(step.args)) for step in (*self._twins.recorded, *self._head)]
         text = flow_text.of(
-            flow, [*_resealed([*head, *trail.written_head, *steps])], setup.screen, state=setup.state, seed=setup.seed
+            flow, [*head, *trail.written_head, *steps], setup.screen, state=setup.state, seed=setup.seed
         )
         files.write(flow, text)
         pictures: list[Path | None] = []
@@ -184,16 +184,6 @@ class DiffRun:
     def _lines_of(self, path: str) -> list[str]:
         file = Path(os.path.normpath(self._twins.after.project / path))
         return dart_text.lines_of(file.read_text("utf-8", "replace"))
-
-
-def _resealed(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """The seal again after each step that clears stubs."""
-    found = []
-    for step in steps:
-        found.append(step)
-        if step.tool == "stub_request" and step.args.get("clear"):
-            found.append(Step("stub_request", dict(SEAL)))
-    return tuple(found)
 
 
 def _label(step: Step, *, is_written: bool) -> str:

@@ -154,11 +154,7 @@ class AppSubject:
         return await self._repeat([Step("set_display", {"size": "{}x{}".format(*size)})])
 
     async def _perform(self, step: Step) -> ActionResult:
-        self._app.keeps_seal = self._plan.is_sealed
-        try:
-            result = await self._app.perform(step.declaration, step.args)
-        finally:
-            self._app.keeps_seal = False
+        result = await self._app.perform(step.declaration, step.args)
         assert isinstance(result, ActionResult)
         return result
 

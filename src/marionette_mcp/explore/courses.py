@@ -87,8 +87,7 @@ def flow_to(origin: Origin, course: Course, start: Start, steps: list[Step], *, 
     given = [*origin.prelude[len(leading) :], *itertools.chain(*course.legs[: start.depth])]
     if start.before_main:
         head, given = [*head, *(step for step in given if step.can_precede_main), *start.before_main], []
-    newest_first = (step.args for step in reversed([*head, *given]) if step.tool == SEAL.tool)
-    is_sealed = any(map(stubs.is_seal, itertools.takewhile(lambda args: not args.get("clear"), newest_first)))
+    is_sealed = any(step.args == SEAL.args for step in head)
     lead = [*head, *given, *([SEAL] if sealed and not is_sealed else [])]
     if all(step.can_precede_main for step in lead) and (steps[0].can_precede_main if steps else not lead):
         lead.append(_NO_OP)

@@ -11,6 +11,7 @@ from marionette_mcp.app.app import App
 from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.facts import Note
+from marionette_mcp.phone.stubs import holds_all_writes
 from marionette_mcp.render import phone
 from marionette_mcp.render.effects import caused
 from marionette_mcp.results import ActionResult, Effects, Result
@@ -80,6 +81,8 @@ async def replay(
             began = time.monotonic()
             try:
                 if number == 0:
+                    if start:
+                        stack.push_async_callback(_hand_back, app, calls)
                     if start == "restart" and not await app.waits_before_main():
                         head = []
                     outcome.warnings += await (
@@ -152,6 +155,13 @@ async def _take_over(app: App, flow: Flow, stack: contextlib.AsyncExitStack) -> 
     await app.settle()  # What went wrong before the flow began is not the flow's failure.
     await stack.enter_async_context(app.stubbing_apart())
     return [] if flow.seed is None else ["The flow's seed is in force only with --launch or --restart."]
+
+
+async def _hand_back(app: App, calls: list[Step]) -> None:
+    """The stubs of a flow that started the app stay in force, and are then the user's to clear."""
+    if any(holds_all_writes(call.args) for call in calls):
+        with swallowing(MarionetteError):  # The app may have exited.
+            await app.unlock_stubs()
 
 
 async def _resize(app: App, flow: Flow, head: list[Step]) -> None:

@@ -45,16 +45,10 @@ class RequestStub(Struct, frozen=True, kw_only=True, omit_defaults=True):
     is_twin: bool = False
     # An event stream stays open otherwise.
     ends_stream: bool = False
-
-    @property
-    def is_seal(self) -> bool:
-        return (self.url, self.method, self.fail, self.times, self.request_body) == (
-            "*",
-            "WRITES",
-            "offline",
-            None,
-            None,
-        )
+    # Whether it is the seal, which holds sockets, processes and files back too.
+    seals: bool = False
+    # No `clear` of `stub_request` removes it.
+    locked: bool = False
 
 
 class PluginStub(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -76,7 +70,8 @@ class Change(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The stubs that have all of these fields are removed first.
     clear_requests: Json | None = None
     clear_plugins: Json | None = None
-    spares_seal: bool = False
+    # Makes the locked stubs ordinary ones.
+    unlock: bool = False
     requests: list[RequestStub] = []
     plugins: list[PluginStub] = []
     # An event to send now.
@@ -119,7 +114,7 @@ class Afresh(Struct, frozen=True, rename="camel"):
 def need_of_seam(changes: Sequence[Change], *, is_headless: bool) -> str | None:
     """What in them would be untrue of an app with no seam. On a device, a HAR file is known to cover only HTTP."""
     stubs = [stub for change in changes for stub in change.requests]
-    if any(stub.is_seal for stub in stubs):
+    if any(stub.seals for stub in stubs):
         return "holding all writes back"
     if is_headless and any(stub.strict for stub in stubs):
         return "keeping a flow's requests from the real server"

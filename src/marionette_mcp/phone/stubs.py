@@ -13,8 +13,9 @@ from marionette_mcp.phone.changes import Change, PluginStub, RequestStub
 from marionette_mcp.text import Json, cut, matches, quote
 
 MAX_FILE = 10_000_000
-# The stub that seals an app: nothing leaves it but reads over HTTP.
-SEAL = {"url": "*", "method": "writes", "fail": "offline"}
+# The stub that seals an app: nothing leaves it but reads over HTTP. `strict` locks it, so that whoever performs
+# others' steps under it, or replays them later, need not know whether those clear stubs.
+SEAL = {"url": "*", "method": "writes", "fail": "offline", "strict": True}
 HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 # They describe the bytes on the wire, which a stub sends in its own way.
 OF_THE_WIRE = ("content-length", "content-encoding", "transfer-encoding", "connection")
@@ -50,12 +51,6 @@ def matches_url(pattern: str, url: str) -> bool:
     return matches(plain(pattern), plain(url if re.search("[?=&]", pattern) else url.partition("?")[0]))
 
 
-def is_seal(args: Json) -> bool:
-    """Whether these arguments of `stub_request` seal the app."""
-    is_for_all = args.get("times") is None and args.get("request_body") is None
-    return is_for_all and all(str(args.get(name)).strip().lower() == value for name, value in SEAL.items())
-
-
 def http_method(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z-]{1,20}", text.strip()):
         raise BadInput("method must be an HTTP method, such as GET or POST.")
@@ -78,7 +73,7 @@ def channel_name(text: str) -> str:
 def of_request(args: Json) -> Change:
     readers = {"url": url_pattern, "method": http_method}
     where: Json = {name: read(args[name]) for name, read in readers.items() if name in args}
-    clear = where if args.get("clear") else None
+    clear = where | {"locked": None} if args.get("clear") else None
     if "har" in args:
         from marionette_mcp.phone import har
 
@@ -90,13 +85,20 @@ def of_request(args: Json) -> Change:
         return Change(clear_requests=clear)
     body, kind = _body(args)
     headers = ({"content-type": kind} if kind else {}) | http_headers(args.get("headers", {}))
-    rest = {
+    rest: Json = {
         name: args[name]
         for name in ("delay", "latency", "fail", "times", "request_body", "pass_through")
         if name in args
     }
+    if holds_all_writes(args):
+        rest["seals"] = not args.keys() & {"times", "request_body"}
+        rest["locked"] = clear is None and args.get("strict", False)
     stub = RequestStub(**where, status=args.get("status", 200), headers=list(headers.items()), body=body, **rest)
     return Change(clear_requests=clear, requests=[stub])
+
+
+def holds_all_writes(args: Json) -> bool:
+    return all(str(args.get(name)).strip().lower() == SEAL[name] for name in ("url", "method", "fail"))
 
 
 def _body(args: Json) -> tuple[bytes, str | None]:

@@ -49,19 +49,16 @@ class Setup {
 
   String? get model => (display['args'] as Json?)?['model'] as String?;
 
-  RequestStub? get seal => requests.where((stub) => stub.isSeal).lastOrNull;
+  RequestStub? get seal => requests.where((stub) => stub.seals).lastOrNull;
 
   /// Returns the stubs that it removed, and those that it added. Throws an
   /// [OverLimit], and changes nothing, if it would pass one.
   (List<Stub>, List<Stub>) change(Json change) {
-    bool isSpared(Stub stub) =>
-        change['spares_seal'] == true && stub is RequestStub && stub.isSeal;
     List<T> changed<T extends Stub>(
         List<T> old, String kind, T Function(Json) read) {
       final like = change['clear_$kind'] as Json?;
       return [
-        ...old
-            .where((stub) => like == null || !stub.has(like) || isSpared(stub)),
+        ...old.where((stub) => like == null || !stub.has(like)),
         ...(change[kind] as List? ?? const []).cast<Json>().map(read),
       ];
     }
@@ -91,6 +88,11 @@ class Setup {
         offset: Duration(microseconds: offset),
         zone: set['zone'] as String?
       );
+    }
+    if (change['unlock'] == true) {
+      for (final stub in requests) {
+        stub.unlock();
+      }
     }
     if (change['used'] case final Json counts) {
       for (final stub in stubs) {

@@ -54,6 +54,7 @@ class RequestStub extends Stub {
         fail = json['fail'] as String?,
         requestBody = json['request_body'],
         passesThrough = json['pass_through'] == true,
+        seals = json['seals'] == true,
         isRecorded = json['recorded'] == true,
         isStrict = json['strict'] == true,
         endsStream = json['ends_stream'] == true,
@@ -79,6 +80,9 @@ class RequestStub extends Stub {
   final Object? requestBody;
   final bool passesThrough;
 
+  /// Whether it is the seal, which holds sockets, processes and files back too.
+  final bool seals;
+
   /// Whether it is from a HAR file, and whether that file is then all there is.
   final bool isRecorded, isStrict;
   final List<ServerMessage> messages;
@@ -92,13 +96,8 @@ class RequestStub extends Stub {
 
   bool get isForWrites => method == 'WRITES';
 
-  /// The stub that seals the app: it also holds processes and files.
-  bool get isSeal =>
-      isForWrites &&
-      url == '*' &&
-      fail == 'offline' &&
-      isLasting &&
-      requestBody == null;
+  /// Lets a `clear` of the user's remove it.
+  void unlock() => _facts.remove('locked');
 
   bool get isForWebSockets => url.startsWith(RegExp('wss?://'));
 
