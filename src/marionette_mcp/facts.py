@@ -113,7 +113,7 @@ class Obstacle(Fact, frozen=True, kw_only=True):
 
 
 class Unsettled(Fact, frozen=True, kw_only=True):
-    """Why the screen had not come to rest: a `route`, a `list`, an `entry` or the `layout`."""
+    """Why the screen had not come to rest: a `route`, a `list`, an `entry`, the `layout` or a `worker`."""
 
     cause: str = ""
     seconds: float = 0

@@ -230,16 +230,23 @@ def _display(display: Display) -> str:
 @describe.register
 def _unsettled(unsettled: Unsettled) -> str:
     changing = f"{brief(unsettled.entry) if unsettled.entry else 'the layout'} keeps changing"
-    why = {"route": "a route is still in transition", "list": "a list is still scrolling"}.get(
-        unsettled.cause, changing
-    )
+    why = {
+        "route": "a route is still in transition",
+        "list": "a list is still scrolling",
+        "worker": "a worker isolate is still at work",
+    }.get(unsettled.cause, changing)
     return f"Not settled after {unsettled.seconds:.1f} s: {why}."
+
+
+def unchanged(result: ActionResult) -> str:
+    """The words for an action after which the screen is as it was."""
+    return "No change on screen yet." if result.unsettled and result.unsettled.cause == "worker" else UNCHANGED
 
 
 def _on_screen(result: ActionResult, *, says_unchanged: bool = True) -> list[str]:
     if result.unread:
         return [f"The screen could not be read afterwards. {result.unread}"]
-    lines = [UNCHANGED] if result.unchanged and says_unchanged else []
+    lines = [unchanged(result)] if result.unchanged and says_unchanged else []
     if result.screen:
         lines += [*["Changed before this:"] * result.unchanged, listing(result.screen, folds=True)]
     else:

@@ -1,7 +1,7 @@
 """Several results in one reply. The screens in between are left out, and the last is listed once."""
 
 from marionette_mcp.facts import describe
-from marionette_mcp.render.actions import UNCHANGED, headline
+from marionette_mcp.render.actions import headline, unchanged
 from marionette_mcp.render.effects import caused
 from marionette_mcp.results import ActionResult, StepsResult
 
@@ -12,7 +12,7 @@ def numbered(steps: StepsResult) -> list[str]:
     lines = []
     for number, result in enumerate(steps.results, 1):
         if isinstance(result, ActionResult):
-            lines += [f"{number}. {headline(result)}{f' {UNCHANGED}' * result.unchanged}", *caused(result)]
+            lines += [f"{number}. {headline(result)}{f' {unchanged(result)}' if result.unchanged else ''}", *caused(result)]
         else:
             lines.append(f"{number}. {result}")
     if len(steps.pictures) > MOST_IMAGES:

@@ -1,4 +1,4 @@
-/// Starts each isolate with the phone round it.
+/// Starts each isolate with the phone round it, and sees its messages come in.
 library;
 
 import 'dart:async';
@@ -10,14 +10,18 @@ import '../exits.dart';
 import '../isolate_setup.dart';
 import '../isolates.dart';
 import '../timers.dart';
+import '../worker_activity.dart';
 
 class _Start {
   final _main = mainPort,
+      _exits = workerExits,
       _setup = isolateSetup,
       _seed = Random().nextInt(1 << 32);
 
   R run<R>(R Function() body) {
     becomeWorker(_main);
+    reportExitTo(_exits);
+    noteMessage();
     _setup.enter(_seed);
     return withPhoneTimers(body);
   }
@@ -35,8 +39,8 @@ abstract final class Isolate {
 
   static Future<R> run<R>(FutureOr<R> Function() computation,
           {String? debugName}) =>
-      isolate.Isolate.run(_Start().computing(computation),
-          debugName: debugName);
+      asWork(isolate.Isolate.run(_Start().computing(computation),
+          debugName: debugName));
 
   static Future<isolate.Isolate> spawn<T>(
           void Function(T message) entryPoint, T message,
@@ -45,12 +49,12 @@ abstract final class Isolate {
           isolate.SendPort? onExit,
           isolate.SendPort? onError,
           String? debugName}) =>
-      isolate.Isolate.spawn(_Start().entering(entryPoint), message,
+      asWork(isolate.Isolate.spawn(_Start().entering(entryPoint), message,
           paused: paused,
           errorsAreFatal: errorsAreFatal,
           onExit: onExit,
           onError: onError,
-          debugName: debugName);
+          debugName: debugName));
 
   /// Code from elsewhere has no seam, so it counts as another program.
   static Future<isolate.Isolate> spawnUri(
@@ -78,4 +82,44 @@ abstract final class Isolate {
         automaticPackageResolution: automaticPackageResolution,
         debugName: debugName);
   }
+}
+
+abstract final class ReceivePort {
+  static isolate.ReceivePort construct([String debugName = '']) => isWorker
+      ? isolate.ReceivePort.fromRawReceivePort(_WorkerPort(debugName))
+      : isolate.ReceivePort(debugName);
+}
+
+abstract final class RawReceivePort {
+  static isolate.RawReceivePort construct(
+          [Function? handler, String debugName = '']) =>
+      isWorker
+          ? (_WorkerPort(debugName)..handler = handler)
+          : isolate.RawReceivePort(handler, debugName);
+}
+
+class _WorkerPort implements isolate.RawReceivePort {
+  _WorkerPort(String name) : _own = isolate.RawReceivePort(null, name);
+
+  final isolate.RawReceivePort _own;
+
+  @override
+  set handler(Function? handler) => _own.handler = handler == null
+      ? null
+      : (Object? message) {
+          noteMessage();
+          Function.apply(handler, [message]);
+        };
+
+  @override
+  isolate.SendPort get sendPort => _own.sendPort;
+
+  @override
+  bool get keepIsolateAlive => _own.keepIsolateAlive;
+
+  @override
+  set keepIsolateAlive(bool value) => _own.keepIsolateAlive = value;
+
+  @override
+  void close() => _own.close();
 }

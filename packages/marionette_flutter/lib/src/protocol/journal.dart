@@ -11,8 +11,8 @@ final journal = Journal._();
 /// An entry is a map, so that the phone can write to the journal of another
 /// copy of this package. Its writer may change it while it is `pending`.
 ///
-/// Its `kind` is `error`, `log`, `request`, `call`, `exit` or `match`. One that
-/// is `notable` is told to a caller even if none of its actions caused it.
+/// Its `kind` is `error`, `log`, `request`, `call`, `work`, `exit` or `match`.
+/// One that is `notable` is told to a caller even if none of its actions caused it.
 class Journal {
   Journal._();
 
@@ -58,6 +58,10 @@ class Journal {
           for (final ofKind in _entries.values)
             ...ofKind.values.where((entry) => _seq(entry) >= first),
       ]..sort((a, b) => _seq(a) - _seq(b));
+
+  /// Whether any entry of this [kind] is `pending`, however old it is.
+  bool hasPending(String kind) =>
+      _entries[kind]?.values.any((entry) => entry['pending'] == true) ?? false;
 
   /// An action's part: all from [first] on, and what is notable after [told].
   Json part({required int first, required int told}) => {
