@@ -110,6 +110,14 @@ def test_sockets_and_event_streams_are_stubbed_also_while_open(agent, server):
     assert server.seen == []
 
 
+def test_a_socket_with_more_messages_than_are_kept_is_named_when_saved_and_when_used(agent):
+    agent.tap(text="Join")
+    agent.tap(text="Flood")
+    agent.wait_for(text="Heard echo 1050", timeout=60)
+    assert agent.save_flow(path="flows/flood.yaml", har=True).line("lacks the last 100 messages", "/chat")
+    assert agent.stub_request(har="flows/flood.har").line("lacks the last 100 messages", "/chat")
+
+
 def test_each_start_from_a_state_has_a_fresh_copy(agent, project):
     agent.tap(text="Visit")
     agent.wait_for(text="Visit: Visits 1 1 1 1")

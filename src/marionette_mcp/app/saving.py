@@ -84,13 +84,13 @@ class Saving(Family):
             raise BadInput(f"The steps are numbered from 1 to {len(numbered)}, and at least one must be kept.")
         require_free(file, overwrite=overwrite)
         real = await self._real_requests()
-        steps, notes = list(kept_steps.values()), []
+        steps, notes = list(kept_steps.values()), list[Note]()
         recorded = file.with_suffix(".har") if har and real is not None else None
         if har and real is None:
             notes.append(Note(kind="no_har"))
         if recorded:
             require_free(recorded, overwrite=overwrite)
-            kept = await self._save_responses(recorded)
+            kept, notes = await self._save_responses(recorded)
             steps = _with_responses(steps, Step("stub_request", {"har": variables.escape(str(recorded))}))
             if lost := len(real or ()) - kept + self._dispatcher.requests.forgotten:
                 notes.append(Note(kind="lost_requests", message=count(lost, "response")))
@@ -152,13 +152,15 @@ class Saving(Family):
         """The responses that real servers have given since the last restart. Nothing in them is hidden."""
         return [exchange async for exchange in real_exchanges(self._dispatcher.requests)]
 
-    async def _save_responses(self, file: Path) -> int:
-        from marionette_mcp.phone import har_text
+    async def _save_responses(self, file: Path) -> tuple[int, list[Note]]:
+        """Returns how many it saved, and notes on those that it saved only in part."""
+        from marionette_mcp.phone import har, har_text
 
         await self._actor.learn_secrets()
         exchanges = [exchange async for exchange in real_exchanges(self._dispatcher.requests, unanswered=True)]
         files.write(file, har_text.text_of(exchanges, self._secrets))
-        return len(exchanges)
+        cut_short = (it for it in exchanges if it.lost_messages)
+        return len(exchanges), [har.note_on_lost_messages(it.request.url, it.lost_messages) for it in cut_short]
 
     @property
     def recording(self) -> Recording:

@@ -46,7 +46,8 @@ class JournalRequests:
             Side([(name, value) for name, value in side["headers"]], base64.b64decode(side["start"]), side["size"])
             for side in (details["sent"], details["received"])
         )
-        return Exchange(request, details["started"], sent, received, tuple(details["messages"]), details["isOpen"])
+        messages, lost = tuple(details["messages"]), details.get("lostMessages", 0)
+        return Exchange(request, details["started"], sent, received, messages, details["isOpen"], lost)
 
     def _requests(self, entries: list[Json]) -> list[Request]:
         fields = ("id", "method", "url", "status", "error", "ms", "stub", "held")

@@ -43,6 +43,8 @@ class Exchange(NamedTuple):
     messages: tuple[Json, ...] = ()
     # Whether the server had yet to end the response.
     is_open: bool = False
+    # How many messages came after the last that the app had room for.
+    lost_messages: int = 0
 
 
 class RequestSource(Protocol):

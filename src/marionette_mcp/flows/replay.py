@@ -20,6 +20,8 @@ from marionette_mcp.steps.step import NO_MODEL, Step
 
 # How long the app is watched after the last step, in seconds.
 AFTERMATH = 1.0
+# The kinds of note that a replay passes on.
+_WARNINGS = ("left_out", "lost_messages", "unsealed")
 
 
 @dataclass
@@ -121,7 +123,7 @@ async def _perform(app: App, flow: Flow, call: Step, result: StepResult) -> list
         if done.was_in_vain:
             raise MarionetteError(result.text, "intercepted")
     _require_no_errors(flow, done, "", result.text)
-    return [str(note) for note in done.notes if note.kind in ("left_out", "unsealed")]
+    return [str(note) for note in done.notes if note.kind in _WARNINGS]
 
 
 def _require_no_errors(flow: Flow, result: Result, when: str, details: str | None = None) -> None:
@@ -143,7 +145,7 @@ async def _start(app: App, flow: Flow, start: Effects | Literal["restart"], head
         before = start_of(flow, head) if await app.waits_before_main() else head
         start = await app.start_afresh(before, state=flow.state, seed=flow.seed)
     _require_no_errors(flow, start, " as it started")
-    notes = [note for note in start.notes if note.kind == "left_out"]
+    notes = [note for note in start.notes if note.kind in _WARNINGS]
     if not app.has_seam and any("har" in step.args and step.args["strict"] for step in head):
         notes.append(Note(kind="unsealed"))
     if not app.has_seam and flow.seed is not None:

@@ -72,6 +72,8 @@ class _Entry(Struct):
     # Ours: how a request failed, and that the server had not ended an event stream.
     failure: Literal["offline", "timeout"] | None = field(default=None, name="_failure")
     is_open: bool = field(default=False, name="_isOpen")
+    # Ours too: how many of a WebSocket's last messages the recording had no room for.
+    lost_messages: int = field(default=0, name="_lostMessages")
 
 
 class _Log(Struct):
@@ -100,7 +102,7 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
         raise BadInput(f"{path} is no HAR file: {cut(str(error), 200)}.") from None
     if strict and not entries:  # The app is to make no request.
         return Recorded([RequestStub(url="", recorded=True, strict=True, is_twin=True)], [])
-    usable = []
+    usable, notes = [], []
     left_out = collections.defaultdict[str, list[str]](list)
     for number, raw in enumerate(entries, 1):
         name = f"entry {number}"
@@ -108,6 +110,8 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
             entry = msgspec.convert(raw, _Entry, strict=False)
             name = f"{entry.request.method} {cut(entry.request.url, 200)}"
             usable.append(structs.replace(_stub_of(entry, Path(path).parent), delay=delay, strict=strict))
+            if entry.lost_messages:
+                notes.append(note_on_lost_messages(entry.request.url, entry.lost_messages))
         except (msgspec.ValidationError, binascii.Error):
             left_out["malformed"].append(name)
         except _Unusable as why:
@@ -116,12 +120,16 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
     if not 0 < responses <= MAX_ENTRIES:
         whys = "".join(f" Left out as {why}: {len(names)}." for why, names in left_out.items())
         raise BadInput(f"{path} has {count(responses, 'usable response')}. It must have from 1 to {MAX_ENTRIES}.{whys}")
-    notes = [
+    notes += [
         Note(kind="left_out", name=why, message=f"{len(names)} ({', '.join(names[:3])}{', …' if names[3:] else ''})")
         for why, names in left_out.items()
     ]
     twins = [_twin(stub, url=url) for stub in usable if (url := _loose_url(stub)) != stub.url]
     return Recorded([stub for stubs in (twins, usable) for alike in _by_url(stubs) for stub in _in_turn(alike)], notes)
+
+
+def note_on_lost_messages(url: str, lost: int) -> Note:
+    return Note(kind="lost_messages", message=f"{count(lost, 'message')} of {cut(url, 200)}")
 
 
 def _by_url(stubs: Iterable[RequestStub]) -> Iterable[list[RequestStub]]:

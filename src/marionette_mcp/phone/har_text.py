@@ -75,6 +75,8 @@ def _entry(exchange: Exchange, secrets: Secrets) -> Json:
     }
     if is_socket:
         entry["_webSocketMessages"] = [_message(message, secrets) for message in exchange.messages]
+        if exchange.lost_messages:
+            entry["_lostMessages"] = exchange.lost_messages
     elif request.error or not request.status:
         entry["_failure"] = "offline" if request.error else "timeout"
     elif exchange.is_open:

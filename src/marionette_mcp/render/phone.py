@@ -47,6 +47,8 @@ NOTES = {
     "host_font": "Text is in this machine's font, so its size may differ from a phone's.",
     "no_ios_font": "Roboto stands in for iOS's font, which is a few percent wider.",
     "no_har": "No HAR file was saved, since the app's requests cannot be read. A replay will reach the real server.",
+    "lost_messages": "The HAR file lacks the last {message}. A recording keeps a WebSocket's first 2,000, so in a "
+    "replay the socket falls silent after those.",
     "lost_requests": "{message} could not be kept: they came before the last restart, or were too large.",
 }
 

@@ -12,7 +12,10 @@ def numbered(steps: StepsResult) -> list[str]:
     lines = []
     for number, result in enumerate(steps.results, 1):
         if isinstance(result, ActionResult):
-            lines += [f"{number}. {headline(result)}{f' {unchanged(result)}' if result.unchanged else ''}", *caused(result)]
+            lines += [
+                f"{number}. {headline(result)}{f' {unchanged(result)}' if result.unchanged else ''}",
+                *caused(result),
+            ]
         else:
             lines.append(f"{number}. {result}")
     if len(steps.pictures) > MOST_IMAGES:

@@ -47,6 +47,12 @@ final _buttons = <String, Future<Object?> Function()>{
     _chat!.add('hello');
     return 'said';
   },
+  'Flood': () async {
+    for (var number = 1; number <= 1050; number++) {
+      _chat!.add('$number');
+    }
+    return 'flooded';
+  },
   'Follow': () async {
     final request = await client.getUrl(Uri.parse('$backend/events'));
     utf8.decoder

@@ -51,6 +51,7 @@ class Exchange {
   final sent = Body(), received = Body();
   List<List<String>> _sentHeaders = [], _receivedHeaders = [];
   final _messages = <Json>[];
+  int _lostMessages = 0;
   int? _status, _ms;
   String? _error;
   bool isStubbed = false, _isHeld = false, _isReading = false;
@@ -113,7 +114,9 @@ class Exchange {
   void addMessage(Object? data, {required bool sent}) {
     final bytes = data is String ? utf8.encode(data) : data! as List<int>;
     (sent ? this.sent : received).add(bytes);
+    _publishSoon();
     if (_messages.length == _mostMessages || received.size > Body._longest) {
+      _lostMessages++;
       return;
     }
     _messages.add({
@@ -121,7 +124,6 @@ class Exchange {
       if (!sent && data is String) 'text': data,
       if (!sent && data is! String) 'bytes': base64Encode(bytes),
     });
-    _publishSoon();
   }
 
   /// A worker sends a copy of it all, so it does not for each message.
@@ -217,6 +219,7 @@ class RequestLog {
       'sent': {'headers': it._sentHeaders, ...it.sent.toJson(most)},
       'received': {'headers': it._receivedHeaders, ...it.received.toJson(most)},
       'messages': it._messages,
+      'lostMessages': it._lostMessages,
       'isOpen': !it.hasEnded,
     };
   }
