@@ -6,6 +6,7 @@ import sqlite3
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 import yaml
 from PIL import Image, ImageDraw
 
@@ -19,6 +20,7 @@ from marionette_mcp.diffing.walk import Option, Walk
 from marionette_mcp.facts import AppError, Entry, Message, Request, Screen
 from marionette_mcp.render import diff_reports
 from marionette_mcp.results import Coverage, Delta, Diff, Difference, FileCoverage
+from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.steps.step import Step
 from tests.support.apps import edit
 from tests.support.repos import commit, git
@@ -82,7 +84,7 @@ def test_a_difference_that_shows_round_a_dialog_is_not_told_again():
 def test_a_request_is_compared_by_field_and_an_error_without_its_line():
     def sent(body):
         request = Request(id="r1", method="POST", url="https://a.example/buy?v=1", sent=Message(body=json.dumps(body)))
-        return observations.of_request(request)
+        return observations.of_request(request, Secrets().hide)
 
     def threw(line):
         return [observations.of_error(AppError(level="error", message=f"'package:a/a.dart': line {line} pos 3: no"))]
@@ -90,6 +92,28 @@ def test_a_request_is_compared_by_field_and_an_error_without_its_line():
     before = seen(events=[*sent({"cart": {"total": 1, "currency": "EUR"}}), *threw(7)])
     gap = gap_of(Pair(before, seen(events=[*sent({"cart": {"total": 1}}), *threw(9), *threw(9)])))
     assert (texts(gap.before), gap.after) == (['POST https://a.example/buy body "cart.currency": "EUR"'], ())
+
+
+@pytest.mark.parametrize(
+    ("query", "header", "body"),
+    [
+        ("api_key=VALUE", "", ""),
+        ("", "Bearer VALUE", ""),
+        ("", "", '{"user": {"password": "VALUE"}}'),
+        ("", "", '{"token": "[\\"VALUE\\", 2]"}'),
+        ("", "", "<login><secret>VALUE</secret></login>"),
+    ],
+)
+def test_the_credentials_of_a_request_are_compared_and_not_shown(query, header, body):
+    def sent(value):
+        url, token, text = (it.replace("VALUE", value) for it in (f"https://a.example/?{query}", header, body))
+        request = Request(id="r1", method="POST", url=url, sent=Message(headers={"authorization": token}, body=text))
+        return seen(events=observations.of_request(request, Secrets().hide))
+
+    assert not gap_of(Pair(sent("first-value"), sent("first-value")))
+    gap = gap_of(Pair(sent("first-value"), sent("other-value")))
+    assert (len(gap.before), len(gap.after)) == (1, 1)
+    assert "-value" not in str(gap)
 
 
 def test_storage_is_read_by_field_and_by_cell_and_secure_values_stay_hidden(tmp_path):

@@ -13,6 +13,7 @@ from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.app.settings import Settings
 from marionette_mcp.errors import BadInput, Unsupported
 from marionette_mcp.events.requests import whole
+from marionette_mcp.facts import Request
 from marionette_mcp.protocol import evaluation, state
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.protocol.messages import Inspected, State
@@ -68,14 +69,16 @@ class Explaining(Family):
         await self._actor.learn_secrets()
         source = self._dispatcher.requests
         if id:
-            request, _, sent, received, *_ = await whole(source, id)
-            return Requests(
-                requests=(structs.replace(request, sent=sent.as_message(), received=received.as_message()),)
-            )
+            return Requests(requests=(await self.request_with_secrets(id),))
         wanted = (query or "").lower()
         requests = tuple(it for it in await source.all() if wanted in str(self._secrets.hide(it)).lower())
         unused = tuple(stub for stub in await self._control.unused_stubs() if stub.url)
         return Requests(requests=requests, unused=unused, dropped=source.dropped)
+
+    async def request_with_secrets(self, id: str) -> Request:
+        """The request of that `id` in `get_network`'s list, with its headers and bodies. Nothing in it is hidden."""
+        request, _, sent, received, *_ = await whole(self._dispatcher.requests, id)
+        return structs.replace(request, sent=sent.as_message(), received=received.as_message())
 
     @tool(rule=_evaluate_rule, failure="Not evaluated", stands_alone=True)
     async def evaluate(

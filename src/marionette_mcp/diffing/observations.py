@@ -1,9 +1,11 @@
 """What one app shows and has done after a step, as lines that can be compared."""
 
 import contextlib
+import hmac
 import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
@@ -17,6 +19,8 @@ from marionette_mcp.text import bare, one_line, quote
 MOST_FIELDS = 500
 # These follow from the rest of a request, or from the connection.
 _DERIVED_HEADERS = ("content-length", "transfer-encoding", "host", "accept-encoding", "connection")
+# With a key that is never stored, a digest tells whether two secrets are equal, and nothing more.
+_KEY = os.urandom(16)
 
 
 class Line(NamedTuple):
@@ -76,7 +80,22 @@ def fields(value: object, name: str = "") -> Iterator[str]:
         yield f"{quote(name)}: {quote(value)}" if name else quote(value)
 
 
-def of_request(request: Request) -> list[Line]:
+def digest(content: bytes) -> str:
+    return hmac.new(_KEY, content, "sha256").hexdigest()[:8]
+
+
+def of_request(request: Request, without_secrets: Callable[[Request], Request]) -> list[Line]:
+    """`request` has its secrets. A line that hides one ends in a digest, so that a change of the secret shows."""
+    real, shown = _texts_of(request), _texts_of(without_secrets(request))
+    if len(real) != len(shown):  # Hiding has changed the body's shape, so its fields cannot be paired.
+        real, shown = [*shown, "\n".join(real)], [*shown, f"{shown[0]} hidden values"]
+    return [
+        Line("request", safe if safe == text else f"{safe} (digest {digest(text.encode(errors='replace'))})")
+        for text, safe in zip(real, shown, strict=True)
+    ]
+
+
+def _texts_of(request: Request) -> list[str]:
     address, _, query = request.url.partition("?")
     head = f"{one_line(request.method)} {bare(address)}"
     parts = [f"query {quote(name)}: {quote(value)}" for name, value in parse_qsl(query, keep_blank_values=True)]
@@ -88,7 +107,7 @@ def of_request(request: Request) -> list[Line]:
             parts += [f"body {it}" for it in fields(dict(parse_qsl(sent.body, True)) if is_form else sent.body)]
         elif sent.size:
             parts.append(f"body of {sent.size} bytes")
-    return [Line("request", head), *(Line("request", f"{head} {part}") for part in parts[:MOST_FIELDS])]
+    return [head, *(f"{head} {part}" for part in parts[:MOST_FIELDS])]
 
 
 def of_call(call: PlatformCall) -> list[Line]:

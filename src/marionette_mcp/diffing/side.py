@@ -15,7 +15,7 @@ from marionette_mcp.diffing.storage import Storage
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.results import ActionResult, Effects, Refused, Result
 from marionette_mcp.steps.step import Step
-from marionette_mcp.text import Json, quote
+from marionette_mcp.text import HIDDEN, Json, quote
 
 # Animations run so many times as fast, so that their ends are compared.
 HURRIED = 20
@@ -141,10 +141,11 @@ class Side:
         for request in (await self.app.get_network()).requests:
             if not self._requests.get(request.id, (False,))[0]:
                 whole = request
-                if not request.asset:
+                if not request.asset or HIDDEN in request.url:
                     with swallowing(MarionetteError):  # The app keeps only so many bodies.
-                        (whole,) = (await self.app.get_network(id=request.id)).requests
-                self._requests[request.id] = not request.is_pending, observations.of_request(whole)
+                        whole = await self.app.request_with_secrets(request.id)
+                lines = observations.of_request(whole, self.app.without_secrets)
+                self._requests[request.id] = not request.is_pending, lines
 
     def _neutral(self, lines: list[Line]) -> tuple[Line, ...]:
         """Without the folders that tell this app from the other."""

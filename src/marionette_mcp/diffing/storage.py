@@ -1,10 +1,8 @@
 """What an app has stored, as lines that can be compared."""
 
 import contextlib
-import hmac
 import itertools
 import json
-import os
 import re
 import shutil
 import sqlite3
@@ -13,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from marionette_mcp.diffing import message_codec
-from marionette_mcp.diffing.observations import Line, fields
+from marionette_mcp.diffing.observations import Line, digest, fields
 from marionette_mcp.secrets.credentials import is_secret_field
 from marionette_mcp.text import HIDDEN, bare, quote
 
@@ -24,8 +22,6 @@ _HALF_WRITTEN = ("-wal", "-shm", "-journal", ".lock", ".draft")
 _FIELD = re.compile(r'("(?:[^"\\]|\\.)*"): (.*)')
 # An app expects to lose what is in these.
 _PASSING_FOLDERS = ("tmp", "cache")
-# With a key that is never stored, a digest tells whether two secrets are equal, and nothing more.
-_KEY = os.urandom(16)
 
 
 class Storage:
@@ -57,16 +53,12 @@ class Storage:
         return found
 
 
-def _digest(content: bytes) -> str:
-    return hmac.new(_KEY, content, "sha256").hexdigest()[:8]
-
-
 def _without_credential(field: str) -> str:
     """A value is hidden if any part of its name, such as `auth.tokens[0]`, is a credential's."""
     found = _FIELD.fullmatch(field)
     if not found or HIDDEN in found[2] or not any(map(is_secret_field, re.findall(r"[\w-]+", found[1]))):
         return field
-    return f"{found[1]}: {HIDDEN} {_digest(found[2].encode())}"
+    return f"{found[1]}: {HIDDEN} {digest(found[2].encode())}"
 
 
 def _contents(path: Path) -> Iterator[str]:
@@ -83,10 +75,10 @@ def _contents(path: Path) -> Iterator[str]:
         try:
             yield from map(quote, content.decode().splitlines())
         except UnicodeDecodeError:
-            yield f"{len(content)} bytes, digest {_digest(content)}"
+            yield f"{len(content)} bytes, digest {digest(content)}"
         return
     if "secure" in path.name and isinstance(value, dict):
-        value = {name: f"{HIDDEN} {_digest(repr(item).encode())}" for name, item in value.items()}
+        value = {name: f"{HIDDEN} {digest(repr(item).encode())}" for name, item in value.items()}
     yield from fields(value) if value != {} else ()
 
 
@@ -103,6 +95,6 @@ def _cells(path: Path) -> list[str]:
                 rows = database.execute('SELECT * FROM "{}" LIMIT {}'.format(table.replace('"', '""'), MOST_LINES))
                 for number, row in enumerate(rows):
                     for (column, *_), cell in zip(rows.description, row, strict=True):
-                        value = f"{len(cell)} bytes, digest {_digest(cell)}" if isinstance(cell, bytes) else cell
+                        value = f"{len(cell)} bytes, digest {digest(cell)}" if isinstance(cell, bytes) else cell
                         cells += fields(value, f"{table}[{number}].{column}")
             return cells
