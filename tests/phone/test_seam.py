@@ -12,6 +12,7 @@ from tests.support.apps import copy_project, edit
 from tests.support.apps import marionette as shell
 from tests.support.backend import backend
 from tests.support.flows import write_flow
+from tests.support.repos import commit
 
 ISOLATES = ("main", "worker")
 POSTS = ("post", "global", "zoned", "direct", "socket", "raw", "sync")
@@ -151,6 +152,17 @@ def test_a_strict_seal_outlasts_a_clear_until_its_flow_has_ended(app, world, tmp
     shell("--uri", app.uri, "replay", "--restart", flow)
     assert world.arrived() == {"GET /main/get", "GET /main/ws"}
     assert len(app.stub_request(clear=True).cleared) == 1
+
+
+@pytest.mark.parametrize("command", [["explore", "--launch"], ["diff"]])
+def test_an_app_with_a_native_client_is_refused_before_it_starts(errands, tmp_path, command):
+    project = copy_project(errands, tmp_path / "app")
+    edit(project / "pubspec.yaml", "\ndependencies:\n", "\ndependencies:\n  rhttp:\n    path: ../rhttp\n")
+    package = {"rhttp/pubspec.yaml": "name: rhttp\nenvironment:\n  sdk: ^3.6.0\n", "rhttp/lib/rhttp.dart": ""}
+    commit(tmp_path, package)
+    status = 1 if "explore" in command else 3
+    assert "not started: rhttp can send writes past the seal" in shell(*command, cwd=project, status=status)
+    assert not list(project.glob(".dart_tool/marionette/main_*.dart"))
 
 
 def test_a_tap_that_makes_requests_is_one_round_trip_and_the_log_has_no_secret(errands, tmp_path):

@@ -14,14 +14,11 @@ from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.facts import Note
-from marionette_mcp.flutter import sdk
 from marionette_mcp.phone import states
-from marionette_mcp.phone.changes import Afresh, Change, RequestStub, need_of_seam
+from marionette_mcp.phone.changes import Afresh, Change, RequestStub, locks_seal, need_of_seam
+from marionette_mcp.phone.native_clients import way_past_seal
 from marionette_mcp.results import Effects
 from marionette_mcp.steps.step import Step, changes_of, default_model
-
-# They reach the network through FFI, which no seam covers.
-_NATIVE_CLIENTS = {"cupertino_http", "rhttp"}
 
 
 class Restarting(Reloading):
@@ -60,8 +57,8 @@ class Restarting(Reloading):
     async def require_seal(self, what: str) -> None:
         """As `require_seam`, and also if the app has a way round the seal."""
         await self.require_seam(what)
-        if native := sorted(_NATIVE_CLIENTS.intersection(sdk.packages_of(root) if (root := self.project.root) else ())):
-            raise Unsupported(f"{' and '.join(native)} can send writes past the seal, through native code.")
+        if way := way_past_seal(self.project.root):
+            raise Unsupported(way)
 
     async def start_afresh(
         self, before: Sequence[Step] = (), *, state: Path | None = None, seed: int | None = None
@@ -74,6 +71,8 @@ class Restarting(Reloading):
         default = default_model(before, root) if waits and root and self._device.is_headless else None
         changes = changes_of(before, default)
         if waits:
+            if locks_seal(changes):
+                await self.require_seal("Holding all writes back")
             if not self._dispatcher.has_seam and (need := need_of_seam(changes, is_headless=self._device.is_headless)):
                 await self._control.require_seam(need.capitalize())
             self._memory.seed = self._memory.seed if seed is None else seed

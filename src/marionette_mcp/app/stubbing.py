@@ -14,8 +14,9 @@ from marionette_mcp.device.base import Device
 from marionette_mcp.errors import BadInput, MarionetteError, Unsupported
 from marionette_mcp.facts import Note, Stub
 from marionette_mcp.phone import stubs
-from marionette_mcp.phone.changes import Change, RequestStub
+from marionette_mcp.phone.changes import Change, RequestStub, locks_seal
 from marionette_mcp.phone.link import Hello
+from marionette_mcp.phone.native_clients import way_past_seal
 from marionette_mcp.results import ActionResult, Restarted, Stubbed
 from marionette_mcp.text import Json
 from marionette_mcp.tools.declaration import InFlow, tool
@@ -114,10 +115,14 @@ class Stubbing(Family):
         }
         args = _given(url=url, method=method, request_body=request_body, latency=latency, **answer, **paths, **flags)
         change = stubs.of_request(args)
+        notes = list(change.notes)
         if any(stub.seals for stub in change.requests):
             await self._control.require_seam("Holding all writes back")
+            if way := way_past_seal(self._device.connection.project.root):
+                if locks_seal([change]):
+                    raise Unsupported(f"Not sealed: {way}")
+                notes.append(Note(kind="native_client", message=way))
         hello = await self._control.load("stub_request")
-        notes = list(change.notes)
         if not hello.seam and ((strict and har) or (fail and url and url.strip() == "*")):
             notes.append(Note(kind="unsealed"))
         is_message = bool(change.requests) and not har and (url or "").lower().startswith("ws")

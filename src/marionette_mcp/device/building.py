@@ -12,9 +12,10 @@ from marionette_mcp.flutter.plugins import Plugins
 from marionette_mcp.flutter.project import pubspec_of
 from marionette_mcp.flutter.runner import DidNotStart, FlutterRun, TooSlow, resolve_packages
 from marionette_mcp.phone import entry, states
-from marionette_mcp.phone.changes import Afresh, Change
+from marionette_mcp.phone.changes import Afresh, Change, locks_seal
 from marionette_mcp.phone.folder import PhoneFolder
 from marionette_mcp.phone.launch import Launch
+from marionette_mcp.phone.native_clients import way_past_seal
 from marionette_mcp.text import cut
 
 _BROWSERS = ("chrome", "edge", "web-server")
@@ -37,6 +38,8 @@ class Builder:
             raise Unsupported("Only a headless app can be started from a link. On a device, use open_link.")
         if self.device not in _BROWSERS:
             await resolve_packages(self.root, self.timeout)
+            if locks_seal(before) and (way := way_past_seal(self.root)):
+                raise Unsupported(f"The app was not started: {way} explore needs no seal with allow_writes.")
             folder = PhoneFolder(self.root) if is_headless else None
             launch = Launch(self.root, folder, Afresh(before), losses=self._losses)
             launch.has_flavor = any(option.startswith("--flavor") for option in self.options)

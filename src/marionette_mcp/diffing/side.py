@@ -79,7 +79,6 @@ class Side:
         try:
             greeting = await session.launch(self.project, **self._build, **start)
             self.app = session.app()
-            await self.app.require_seal("Comparing two versions")
             self._folder = await self.app.storage_folder()
         except BaseException:
             await session.close()

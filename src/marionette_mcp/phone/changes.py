@@ -123,6 +123,11 @@ def need_of_seam(changes: Sequence[Change], *, is_headless: bool) -> str | None:
     return "set_clock" if any(change.clock or change.advance for change in changes) else None
 
 
+def locks_seal(changes: Iterable[Change]) -> bool:
+    """Whoever asks for that relies on no write leaving the app."""
+    return any(stub.seals and stub.locked for change in changes for stub in change.requests)
+
+
 def display_of(args: Json) -> Json:
     return {"args": args, **models.resolved(args)} if args else {}
 

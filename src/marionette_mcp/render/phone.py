@@ -40,6 +40,7 @@ NOTES = {
     "no_seed": "Random() could not be seeded in this app, so it differs from run to run.",
     "unsealed": "This covers HTTP in the isolate that draws. Only in a headless launch does it cover workers and raw "
     "sockets.",
+    "native_client": "{message}",
     "older_copy": "The app's marionette_flutter is older than this server, so today's code was loaded beside it, "
     "without the app's MarionetteConfiguration. Run `marionette init` to update it.",
     "left_out": "Entries of the HAR file that were left out as {reason}: {message}.",
