@@ -18,7 +18,7 @@ from marionette_mcp.phone.changes import Change, RequestStub, locks_seal
 from marionette_mcp.phone.link import Hello
 from marionette_mcp.phone.native_clients import way_past_seal
 from marionette_mcp.results import ActionResult, Restarted, Stubbed
-from marionette_mcp.text import Json
+from marionette_mcp.text import Json, cut, quote
 from marionette_mcp.tools.declaration import InFlow, tool
 from marionette_mcp.tools.params import About
 
@@ -129,7 +129,10 @@ class Stubbing(Family):
         # Either of these reaches the app at once.
         report = await self._actor.begin() if is_message or (clear and hello.has_delayed_requests) else None
         stubbed = await self._change_stubs(change, hello, repeat=paths, notes=tuple(notes))
-        return (await report()).as_kind(Stubbed, stubs=stubbed.stubs, cleared=stubbed.cleared) if report else stubbed
+        if not report:
+            return stubbed
+        result = await report()
+        return result.as_kind(Stubbed, stubs=stubbed.stubs, cleared=stubbed.cleared, notes=result.notes + stubbed.notes)
 
     @tool(effect="changes", rule=_plugin_rule, step=InFlow(shorthand="channel", sets_up=stubs.of_plugin))
     async def stub_plugin(
@@ -178,12 +181,15 @@ class Stubbing(Family):
         if hello := await self._control.hello():
             await self._control.change(Change(unlock=True), hello)
 
-    async def _change_stubs(self, change: Change, hello: Hello, **more: Any) -> Stubbed:
+    async def _change_stubs(self, change: Change, hello: Hello, notes: tuple[Note, ...] = (), **more: Any) -> Stubbed:
         changed = await self._control.change(change, hello)
         added = [*(stub for stub in change.requests if not stub.is_twin), *change.plugins]
         clears = change.clear_requests is not None or change.clear_plugins is not None
         facts = msgspec.convert(added, tuple[Stub, ...], from_attributes=True)
-        return Stubbed(stubs=facts, cleared=changed.removed if clears else None, heard=changed.heard, **more)
+        if changed.still_open:
+            notes += (Note(kind="still_open", message=cut(", ".join(map(quote, changed.still_open)), 1000)),)
+        cleared = changed.removed if clears else None
+        return Stubbed(stubs=facts, cleared=cleared, heard=changed.heard, notes=notes, **more)
 
     @tool(failure="Not opened", step=InFlow(shorthand="url", sets_up=stubs.of_link))
     async def open_link(

@@ -82,6 +82,8 @@ class Changed(Struct, frozen=True, rename="camel"):
     removed: tuple[Stub, ...] = ()
     # Whether the app listened to an event.
     heard: bool | None = None
+    # The files and processes that a new seal cannot hold, since they were opened before it.
+    still_open: tuple[str, ...] = ()
     # How many timers fired, and the ms that there was no time to advance by.
     fired: int | None = None
     left: int = 0

@@ -41,6 +41,8 @@ NOTES = {
     "unsealed": "This covers HTTP in the isolate that draws. Only in a headless launch does it cover workers and raw "
     "sockets.",
     "native_client": "{message}",
+    "still_open": "The seal does not hold these files and processes, which the app opened before it: {message}. "
+    "hot_restart takes them from the app, but ends no process.",
     "older_copy": "The app's marionette_flutter is older than this server, so today's code was loaded beside it, "
     "without the app's MarionetteConfiguration. Run `marionette init` to update it.",
     "left_out": "Entries of the HAR file that were left out as {reason}: {message}.",

@@ -7,6 +7,7 @@ import 'dart:typed_data';
 
 import 'conditions.dart';
 import 'exits.dart';
+import 'open_exits.dart';
 import 'storage.dart';
 
 /// What [entity] leads to is guarded too: its parent, its copies, its listing.
@@ -17,13 +18,34 @@ T guarded<T extends io.FileSystemEntity>(T entity) => switch (entity) {
       _ => _Link(entity as io.Link),
     } as T;
 
+bool _isOwn(String path) =>
+    path == '/dev/null' || isInside(path, storageFolder);
+
 void _write(String path) {
-  if (path == '/dev/null' || isInside(path, storageFolder)) return;
+  if (_isOwn(path)) return;
   leave(
     Way.file,
     io.File(path).absolute.path,
     (error) => io.PathAccessException(path, error, 'Cannot write'),
   );
+}
+
+io.RandomAccessFile _tracked(io.RandomAccessFile file, io.FileMode mode) {
+  if (mode != io.FileMode.read && !_isOwn(file.path)) {
+    final weak = WeakReference(file);
+    keepTrackOf(io.File(file.path).absolute.path, () => _isOpen(weak.target));
+  }
+  return file;
+}
+
+/// A file tells that it is closed only by its error. One that is busy with
+/// another operation throws too.
+bool _isOpen(io.RandomAccessFile? file) {
+  try {
+    return file?.positionSync() != null;
+  } on io.FileSystemException catch (error) {
+    return error.message != 'File closed';
+  }
 }
 
 abstract class _Entity<T extends io.FileSystemEntity>
@@ -136,20 +158,22 @@ class _File extends _Entity<io.File> implements io.File {
   Future<io.RandomAccessFile> open(
       {io.FileMode mode = io.FileMode.read}) async {
     if (mode != io.FileMode.read) _write(path);
-    return _own.open(mode: mode);
+    return _tracked(await _own.open(mode: mode), mode);
   }
 
   @override
   io.RandomAccessFile openSync({io.FileMode mode = io.FileMode.read}) {
     if (mode != io.FileMode.read) _write(path);
-    return _own.openSync(mode: mode);
+    return _tracked(_own.openSync(mode: mode), mode);
   }
 
   @override
   io.IOSink openWrite(
       {io.FileMode mode = io.FileMode.write, Encoding encoding = utf8}) {
     _write(path);
-    return _own.openWrite(mode: mode, encoding: encoding);
+    final sink = _own.openWrite(mode: mode, encoding: encoding);
+    if (!_isOwn(path)) keepTrackUntil(_own.absolute.path, sink.done);
+    return sink;
   }
 
   @override

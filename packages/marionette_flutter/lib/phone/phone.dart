@@ -12,6 +12,7 @@ import 'network/guest.dart';
 import 'network/latency.dart';
 import 'network/open_streams.dart';
 import 'network/routing.dart';
+import 'open_exits.dart';
 import 'setup/setup.dart';
 import 'setup/stubs.dart';
 import 'time_zone.dart';
@@ -49,6 +50,8 @@ Future<Json> changeSetup(Json change) async {
   return {
     'removed': [for (final stub in removed) stub.describe()],
     'heard': isHeard,
+    if (added.whereType<RequestStub>().any((stub) => stub.seals))
+      'stillOpen': await stillOpen(),
     ...?advanced,
   };
 }

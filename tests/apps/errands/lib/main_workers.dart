@@ -1,4 +1,5 @@
-/// Keeps its data in a worker that blocks while it writes, as drift does.
+/// Keeps its data in a worker that blocks while it writes, as drift does, and
+/// holds files and a process open.
 library;
 
 import 'dart:io';
@@ -10,6 +11,8 @@ import 'errands.dart';
 
 const _write = Duration(milliseconds: 400);
 const _gate = String.fromEnvironment('GATE');
+
+var _handles = <Object>[];
 
 void _serve(SendPort ready) {
   final requests = ReceivePort();
@@ -44,6 +47,16 @@ Future<void> main() async {
     'Save': () => ask('insert').then((_) => ask('select')),
     'Compute': () => Isolate.run(_compute),
     'Block': () => ask('block'),
+    'Open': () async {
+      _handles = [
+        File('$_gate-sink').openWrite(),
+        File('$_gate-random').openSync(mode: FileMode.write),
+        File('$_gate-closed').openSync(mode: FileMode.write)..closeSync(),
+        await Process.start('cat', ['-u']),
+        await Process.run('echo', ['ended']),
+      ];
+      return _handles.length;
+    },
     'Exit': () => ask('exit'),
   };
   runApp(

@@ -6,6 +6,7 @@ import 'dart:io' as io;
 
 import '../conditions.dart';
 import '../exits.dart';
+import '../open_exits.dart';
 
 void _start(String program, List<String> arguments) => leave(
       Way.process,
@@ -31,12 +32,19 @@ abstract final class Process {
       bool runInShell = false,
       io.ProcessStartMode mode = io.ProcessStartMode.normal}) async {
     _start(program, arguments);
-    return io.Process.start(program, arguments,
+    final process = await io.Process.start(program, arguments,
         workingDirectory: workingDirectory,
         environment: environment,
         includeParentEnvironment: includeParentEnvironment,
         runInShell: runInShell,
         mode: mode);
+    final command = [program, ...arguments].join(' ');
+    // A detached process does not tell of its end.
+    mode == io.ProcessStartMode.normal ||
+            mode == io.ProcessStartMode.inheritStdio
+        ? keepTrackUntil(command, process.exitCode)
+        : keepTrackOf(command, () => true);
+    return process;
   }
 
   static Future<io.ProcessResult> run(String program, List<String> arguments,
@@ -47,13 +55,15 @@ abstract final class Process {
       Encoding? stdoutEncoding = io.systemEncoding,
       Encoding? stderrEncoding = io.systemEncoding}) async {
     _start(program, arguments);
-    return io.Process.run(program, arguments,
+    final result = io.Process.run(program, arguments,
         workingDirectory: workingDirectory,
         environment: environment,
         includeParentEnvironment: includeParentEnvironment,
         runInShell: runInShell,
         stdoutEncoding: stdoutEncoding,
         stderrEncoding: stderrEncoding);
+    keepTrackUntil([program, ...arguments].join(' '), result);
+    return result;
   }
 
   static io.ProcessResult runSync(String program, List<String> arguments,
