@@ -10,6 +10,7 @@ import pytest
 import yaml
 from PIL import Image, ImageDraw
 
+from marionette_mcp.coverage import changed
 from marionette_mcp.coverage import git as reading
 from marionette_mcp.diffing import causes, observations, trees
 from marionette_mcp.diffing.comparing import Gap, Novelty, Pair, gap_of, gaps_along, noise_in, repeated
@@ -137,6 +138,15 @@ def test_the_cause_is_a_changed_line_that_ran_and_bears_on_what_differs():
     assert causes.likely(gap, changes, lambda _: spread[1].split("\n"), Coverage(files=(file,))) == ("lib/a.dart:11",)
     assets = {"assets/logo.png": reading.Change(), "README.md": reading.Change()}
     assert causes.likely(gap, assets, lambda _: [], Coverage(files=(file,))) == ("assets/logo.png",)
+
+
+def test_a_deletion_is_a_cause_unless_the_coverage_says_that_it_did_not_run():
+    gap = Gap((Line("screen", 'text: "Pay"'),))
+    changes = {"lib/a.dart": reading.Change(cuts=frozenset({5}), removed={5: "show('Pay');"})}
+    for line in range(2, 9):
+        file = FileCoverage(path="lib/a.dart", ran=frozenset(), not_run=frozenset({line}))
+        is_cause = bool(causes.likely(gap, changes, lambda _: [], Coverage(files=(file,))))
+        assert is_cause == (not changed.narrowed([file], changes)) == (line not in (4, 5, 6))
 
 
 def test_a_control_is_near_if_its_code_leads_to_the_changed_lines():

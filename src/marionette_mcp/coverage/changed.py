@@ -14,13 +14,16 @@ def by_project_path(changes: Mapping[Path, Change], root: Path) -> dict[str, Cha
     return {Path(os.path.relpath(path, root.resolve())).as_posix(): change for path, change in changes.items()}
 
 
+def line_beside(cut: int, file: FileCoverage) -> int:
+    """Code that was taken out before the line `cut` goes with the nearest counted line that is left."""
+    return next((line for line in (cut, cut - 1, cut + 1) if line in file.ran or line in file.not_run), cut)
+
+
 def narrowed(files: Iterable[FileCoverage], changes: Mapping[str, Change]) -> tuple[FileCoverage, ...]:
     found = []
     for file in files:
-        change, counted = changes.get(file.path, Change()), file.ran | file.not_run
-        # Code that was taken out goes with the nearest line that is left.
-        beside = {next((it for it in (cut, cut - 1, cut + 1) if it in counted), cut) for cut in change.cuts}
-        lines = change.lines | beside
+        change = changes.get(file.path, Change())
+        lines = change.lines | {line_beside(cut, file) for cut in change.cuts}
         ran, not_run, uncounted = file.ran & lines, file.not_run & lines, file.uncounted & lines
         if ran or not_run or uncounted:
             found.append(structs.replace(file, ran=ran, not_run=not_run, uncounted=uncounted))

@@ -8,16 +8,14 @@ _DIRECTIVE = re.compile(r"^[ \t]*(?:(?:import|export|part)\s+(?:of\b|\")|library
 _ANNOTATION = re.compile(r"@[\w.]+(?:\([^()]*\))?")
 _DECLARED = re.compile(r"\b(?!Function\b|static\b)(operator\s*[^\s(]+|[\w$.]+)\s*(?:<[^()]*>)?\s*(?:async\b\s*)?[(={]")
 _WORD = re.compile(r'[\w$"]')
-_GENERATED_NAME = re.compile(
-    r"\.(g|freezed|gr|gen|mocks|config|chopper|mapper|drift|graphql|pb|pbenum|pbjson|pbgrpc|pbserver)\.dart$"
-    r"|(^|/)(generated_plugin_registrant|firebase_options)\.dart$"
+# A file's header is all that stands before its first declaration, but for that declaration's own documentation.
+_HEADER = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/|(?:import|export|part|library)\b[^;]*;)*+", re.DOTALL)
+# Some generators, such as `flutter gen-l10n`, only switch all lints off.
+_GENERATOR_MARK = re.compile(
+    r"generated (?:code|file|by)|auto-?generated|do not (?:\w+ )?(?:edit|modify)|coverage:ignore-file"
+    r"|ignore_for_file:.*\btype=lint",
+    re.IGNORECASE,
 )
-_GENERATED_HEAD = re.compile(
-    r"^\s*(?://|/?\*).*(?:generated (?:code|file|by)|auto-?generated|do not (?:edit|modify)|coverage:ignore-file)",
-    re.IGNORECASE | re.MULTILINE,
-)
-# `flutter gen-l10n` writes no header, but each of its files has these.
-_LOCALIZATIONS = re.compile(r"^import 'package:intl/intl.dart' as intl;$.*^// ignore_for_file: type=lint$", re.M | re.S)
 
 
 def lines_of(source: str) -> list[str]:
@@ -83,7 +81,10 @@ def declared_name(code: str) -> str | None:
     return found[1] if found else None
 
 
-def is_generated(path: str, source: str) -> bool:
-    head = source[:1000]
-    before_code = head[: found.start()] if (found := re.search(r"^(?!part |library)[a-z@]", head, re.M)) else head
-    return bool(_GENERATED_NAME.search(path) or _GENERATED_HEAD.search(before_code) or _LOCALIZATIONS.search(head))
+def is_generated(source: str) -> bool:
+    """Whether the file's header says so."""
+    header = _HEADER.match(source)
+    lines = header[0].splitlines() if header else []
+    while lines and lines[-1].startswith("///"):
+        lines.pop()
+    return any(map(_GENERATOR_MARK.search, lines))

@@ -48,7 +48,7 @@ class Ledger:
         versions = self.stored.versions.get(path, [])
         key = (text, is_loaded, [(id(counts), counts.progress) for counts in versions])
         if path not in self._files or self._files[path][0] != key:
-            is_generated = dart_text.is_generated(path, text)
+            is_generated = dart_text.is_generated(text)
             self._files[path] = key, None if is_generated else self._file(path, text, versions, is_loaded)
         return self._files[path][1]
 

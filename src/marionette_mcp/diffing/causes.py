@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
+from marionette_mcp.coverage.changed import line_beside
 from marionette_mcp.coverage.git import Change
 from marionette_mcp.diffing.comparing import Gap
 from marionette_mcp.render.coverage import place, spans
@@ -39,11 +40,9 @@ def likely(
         source = lines_of(file.path) if change.lines or change.cuts else []
         is_on_screen = file.path.rpartition("/")[2] in files_on_screen
         for line in (change.lines & (file.ran | file.uncounted)) | change.cuts:
-            # Code that was taken out goes with the nearest line that is left.
-            nearest = next((it for it in (line, line - 1, line + 1, line - 2) if it in file.ran | file.not_run), line)
-            if line in change.cuts and nearest in file.not_run:
+            counted = line_beside(line, file) if line in change.cuts else line
+            if counted in file.not_run:
                 continue
-            counted = nearest if line in change.cuts else line
             text = change.removed.get(line, "") + ("" if line in change.cuts else "".join(source[line - 1 : line]))
             words = _words(text)
             evidence = [
