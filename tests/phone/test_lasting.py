@@ -90,6 +90,12 @@ def test_the_clock_is_set_and_advanced_in_every_isolate(agent):
     assert "Mars/Olympus" in agent.fails("set_clock", zone="Mars/Olympus")
 
 
+def test_a_subclass_of_date_time_that_keeps_the_hosts_time_is_named(agent):
+    for reply in (agent.started, agent.set_clock(time="2091-01-05T08:00:00")):
+        assert reply.line("super.now()", "lib/main_clock.dart:")
+    assert "Stamp: 2091" not in agent.tap(text="Stamp")
+
+
 def test_sockets_and_event_streams_are_stubbed_also_while_open(agent, server):
     server.seen.clear()
     agent.stub_request(url="ws://*/chat", body="welcome")
@@ -111,11 +117,13 @@ def test_sockets_and_event_streams_are_stubbed_also_while_open(agent, server):
 
 
 def test_a_socket_with_more_messages_than_are_kept_is_named_when_saved_and_when_used(agent):
+    agent.stub_request(url="ws://*/chat", clear=True)
     agent.tap(text="Join")
     agent.tap(text="Flood")
     agent.wait_for(text="Heard echo 1050", timeout=60)
     assert agent.save_flow(path="flows/flood.yaml", har=True).line("lacks the last 100 messages", "/chat")
     assert agent.stub_request(har="flows/flood.har").line("lacks the last 100 messages", "/chat")
+    agent.stub_request(clear=True)
 
 
 def test_each_start_from_a_state_has_a_fresh_copy(agent, project):

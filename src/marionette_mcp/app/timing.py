@@ -6,6 +6,7 @@ from typing import Annotated
 from marionette_mcp.app.actor import Actor
 from marionette_mcp.app.family import Family
 from marionette_mcp.app.phone_control import PhoneControl
+from marionette_mcp.device.base import Device
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.phone import clocks
 from marionette_mcp.phone.link import Hello
@@ -34,6 +35,7 @@ class Timing(Family):
     family = "The phone"
     _actor: Actor
     _control: PhoneControl
+    _device: Device
 
     @tool(rule=_clock_rule, step=InFlow(shorthand="time", sets_up=clocks.of_clock))
     async def set_clock(
@@ -53,7 +55,8 @@ class Timing(Family):
         given = {"time": time, "zone": zone, "advance": advance, "reset": reset}
         hello = await self._control.require_seam("set_clock")
         report = await self._actor.begin()
-        changed = await self._control.change(clocks.of_clock({k: it for k, it in given.items() if it}), hello)
+        change = clocks.of_clock({k: it for k, it in given.items() if it})
+        changed = await self._control.change(change, hello)
         if changed.left:
             raise MarionetteError(
                 f"Time was advanced only in part: {count(changed.fired or 0, 'timer')} took too long to fire, and "
@@ -61,4 +64,5 @@ class Timing(Family):
             )
         result = await report()
         now = await self._control.require_seam("set_clock")
-        return result.as_kind(ClockSet, time=time_of(now), zone=now.zone, fired=changed.fired)
+        notes = (*result.notes, *clocks.notes_on(change, self._device.connection.project))
+        return result.as_kind(ClockSet, time=time_of(now), zone=now.zone, fired=changed.fired, notes=notes)

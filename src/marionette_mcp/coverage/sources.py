@@ -3,11 +3,12 @@
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote, urljoin
 
-from marionette_mcp.coverage import git
+from marionette_mcp.coverage import dart_text, git
 from marionette_mcp.flutter.project import Project, path_of
 
 Stamp = tuple[int, int]
@@ -67,6 +68,17 @@ class Sources:
             for folder, _, files in os.walk(start):
                 inner = folder[len(start) :].replace(os.sep, "/")
                 yield from (f"{lib}{inner}/{name}" for name in files if name.endswith(".dart"))
+
+    def places_of(self, pattern: re.Pattern[str]) -> list[str]:
+        """Each `path:line` whose code, without comments and strings, matches `pattern`."""
+        texts = ((path, self.text(path) or "") for package in self.folders for path in sorted(self.paths(package)))
+        return [
+            f"{path}:{number}"
+            for path, text in texts
+            if pattern.search(text)
+            for number, line in enumerate(dart_text.code_of(text).split("\n"), 1)
+            if pattern.search(line)
+        ]
 
     def stamp(self, path: str) -> Stamp | None:
         try:

@@ -21,7 +21,7 @@ from marionette_mcp.steps.step import NO_MODEL, Step
 # How long the app is watched after the last step, in seconds.
 AFTERMATH = 1.0
 # The kinds of note that a replay passes on.
-_WARNINGS = ("left_out", "lost_messages", "unsealed", "still_open", "native_client")
+_WARNINGS = ("left_out", "lost_messages", "unsealed", "still_open", "native_client", "host_clock")
 
 
 @dataclass

@@ -26,7 +26,7 @@ from marionette_mcp.flutter.project import require_root
 from marionette_mcp.library import tool_names
 from marionette_mcp.library.app import App
 from marionette_mcp.library.launching import Launching
-from marionette_mcp.phone import states
+from marionette_mcp.phone import clocks, states
 from marionette_mcp.phone.changes import MAX_SEED, Change
 from marionette_mcp.phone.models import ModelName
 from marionette_mcp.protocol.connection import Connection
@@ -180,7 +180,7 @@ class Session(Diffing):
         launched.started_from(start.state)
         if launched.is_headless:
             launched.launch_twin = functools.partial(self._twin, build, _Start([], start.state, seed), timeout)
-        notes = [note for change in changes for note in change.notes]
+        notes = [note for change in changes for note in (*change.notes, *clocks.notes_on(change, launched.project))]
         if start.seed is not None and not launched.has_seam:
             notes.append(Note(kind="no_seed"))
         chosen = [Step("set_display", {"model": default})] if default else []  # A saved flow names its model.

@@ -2,10 +2,17 @@
 
 import datetime
 import os
+import re
 
+from marionette_mcp.coverage.sources import Sources
 from marionette_mcp.errors import BadInput, Unsupported
+from marionette_mcp.facts import Note
+from marionette_mcp.flutter.project import Project
 from marionette_mcp.phone.changes import Change, Clock
-from marionette_mcp.text import Json, suggest
+from marionette_mcp.text import Json, cut, suggest
+
+# The VM finds a superclass's constructor by its name alone, so the seam cannot redirect this call.
+_SUPER_NOW = re.compile(r"\bsuper\.(now|timestamp)\(\)")
 
 
 def parse_time(text: str) -> str:
@@ -45,3 +52,10 @@ def of_clock(args: Json) -> Change:
         reset=args.get("reset", False),
     )
     return Change(clock=clock if clock != Clock() else None, advance=args.get("advance"))
+
+
+def notes_on(change: Change, project: Project) -> list[Note]:
+    """On the app's code that `change` does not reach."""
+    moves_time = change.advance or (change.clock and change.clock.time)
+    places = Sources(project).places_of(_SUPER_NOW) if moves_time else []
+    return [Note(kind="host_clock", message=cut(", ".join(places), 300))] if places else []

@@ -37,6 +37,8 @@ NOTES = {
     "no_flavor": "The app reads its flavor, and was given none. Pass one as flavor: {message}.",
     "native_code": "{name} is native code for a phone, and a headless app runs on this machine. Put a build for this "
     "machine on its library path, or launch on a device.",
+    "host_clock": "In a subclass of DateTime, super.now() and super.timestamp() give this machine's time: {message}. "
+    "Build the value from DateTime.now() instead.",
     "no_seed": "Random() could not be seeded in this app, so it differs from run to run.",
     "unsealed": "This covers HTTP in the isolate that draws. Only in a headless launch does it cover workers and raw "
     "sockets.",

@@ -16,12 +16,18 @@ String _minute([Object? _]) => '${DateTime.now()}'.substring(0, 16);
 String _dice([Object? _]) =>
     '${Random().nextInt(1 << 30)} ${([1, 2, 3, 4, 5, 6, 7]..shuffle()).join()}';
 
+/// The seam cannot give it the phone's time.
+class Stamp extends DateTime {
+  Stamp() : super.now();
+}
+
 final _atStart = '${_minute()} ${_dice()}';
 final _fired = <String>[];
 WebSocket? _chat;
 
 final _buttons = <String, Future<Object?> Function()>{
   'Now': () async => '${_minute()}, worker ${await compute(_minute, null)}',
+  'Stamp': () async => Stamp().year,
   'Dice': () async => '${_dice()}, worker ${await compute(_dice, null)}',
   'Lock later': () async {
     void fire(String name) {
