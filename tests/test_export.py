@@ -10,6 +10,7 @@ import pytest
 
 import marionette_mcp
 from marionette_mcp.flows import export
+from marionette_mcp.flows.conditions import Conditions
 from marionette_mcp.flutter import dart_package
 from marionette_mcp.steps import flow_file
 from tests.support import ROOT
@@ -83,7 +84,9 @@ def exported_outcomes(project, cases):
     """
     bodies, constants = [], []
     for scene, argument, flow in cases:
-        code = export.test_of(flow, "package:gallery/main.dart", "marionette/marionette.dart", integration=False)
+        code = export.test_of(
+            flow, "package:gallery/main.dart", "marionette/marionette.dart", Conditions(), integration=False
+        )
         head, _, rest = code.replace("_step", f"_case{len(bodies)}step").partition("void main() {\n")
         steps, _, own = rest.partition("\n}\n")
         constants.append(own)

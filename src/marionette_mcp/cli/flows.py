@@ -14,8 +14,8 @@ import click
 from marionette_mcp import files
 from marionette_mcp.cli.options import Options, coverage_option, json_option, write_coverage
 from marionette_mcp.errors import BadInput
+from marionette_mcp.flows import conditions, reports
 from marionette_mcp.flows import export as exporting
-from marionette_mcp.flows import reports
 from marionette_mcp.flows.replay import FlowResult, StepResult, head_of, start_of
 from marionette_mcp.flows.replay import replay as replay_flow
 from marionette_mcp.flutter import dart_package
@@ -196,10 +196,12 @@ def export(
     output = output or root / ("integration_test" if integration else "test") / f"{name}_test.dart"
     library = Path(os.path.relpath(root / exporting.FOLDER / exporting.LIBRARY, output.resolve().parent))
     main = f"package:{package}/{entry.relative_to(root / 'lib').as_posix()}"
-    code = exporting.test_of(flow, quote(main, "/:"), quote(library.as_posix()), integration=integration)
+    given = conditions.of(flow, root, integration=integration)
+    code = exporting.test_of(flow, quote(main, "/:"), quote(library.as_posix()), given, integration=integration)
     if output.exists() and not overwrite:
         raise BadInput(f"{output} exists. Pass --overwrite, or another --output.")
     dart_package.copy(exporting.library(root), root / exporting.FOLDER, "export")
     files.write(output, code)
-    caveats = "" if integration else exporting.caveats(flow)
-    options.show(f"Wrote {output}. It imports {exporting.FOLDER}, so commit that too.{caveats}", {"path": str(output)})
+    wrote = f"Wrote {output}. It imports {exporting.FOLDER}, so commit that too."
+    caveats = exporting.caveats(flow, given, integration=integration)
+    options.show("\n".join([wrote, *caveats]), {"path": str(output), "caveats": caveats})

@@ -5,12 +5,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec import structs
+
 from marionette_mcp import catalog
 from marionette_mcp.errors import BadInput
+from marionette_mcp.flows.conditions import Conditions
 from marionette_mcp.flutter import dart_package
 from marionette_mcp.flutter.plugins import Plugins
 from marionette_mcp.flutter.project import pubspec_of
-from marionette_mcp.phone.changes import Change, in_sequence
+from marionette_mcp.phone.changes import Change, Clock, in_sequence
 from marionette_mcp.phone.entry import ADAPTERS, adapters_for, registrations, unknown_among
 from marionette_mcp.steps.flow_file import Flow, at_its_file
 from marionette_mcp.steps.step import Step
@@ -24,13 +27,12 @@ LIBRARY = "marionette.dart"
 _TYPES = {"string": "String", "integer": "int", "number": "num", "boolean": "bool"}
 
 
-def test_of(flow: Flow, entry: str, library: str, *, integration: bool) -> str:
+def test_of(flow: Flow, entry: str, library: str, given: Conditions, *, integration: bool) -> str:
     """`entry` and `library` are the imports of the app's `main` and of ours. Raises `BadInput`, with the line."""
     before: list[str] = []
     body: list[str] = []
     constants: list[str] = []
-    if flow.state:
-        raise BadInput(f"{flow.path} cannot be exported: its state holds secrets, which do not belong in a test.")
+    sets_time = False
     displays: list[Change] = []
     for number, step in enumerate(flow.steps, 1):
         try:
@@ -43,19 +45,33 @@ def test_of(flow: Flow, entry: str, library: str, *, integration: bool) -> str:
             if variables.names_in(step.args):
                 raise BadInput("it cannot hold a variable")
             change = step.in_flow.sets_up(at_its_file(step.resolved({})).args)
+            advance, clock = change.advance, change.clock
             if step.tool == "set_clock":
-                body += [f"await user.advance({change.advance});"] if change.advance else []
-                continue
+                clock = clock if given.has_time or not clock else structs.replace(clock, time=None)
+                change = Change(clock=None if clock == Clock() else clock)
+                sets_time = sets_time or bool(clock and clock.time)
             if change.display is not None:
                 displays.append(change)
                 change = in_sequence(displays)[-1]
-            constants += ["", f"const _step{number} = {_value(variables.escape(_without_ids(change.to_json())))};"]
-            is_early = not body and step.can_precede_main
-            (before if is_early else body).append(f"await user.setUp(_step{number}); // {one_line(str(step))}")
+            if change != Change():
+                constants += ["", f"const _step{number} = {_value(variables.escape(_without_ids(change.to_json())))};"]
+                is_early = not body and step.can_precede_main
+                (before if is_early else body).append(f"await user.setUp(_step{number}); // {one_line(str(step))}")
+            if advance:
+                body.append(f"await user.advance({advance});")
         except BadInput as error:
             raise BadInput(f"{step.place}: {step.tool} cannot be exported: {str(error).rstrip('.')}.") from None
     screen = f", screen: const Size{flow.screen}" if flow.screen else ""
     needed = variables.names_in([step.args for step in flow.steps])
+    options = ["tester", "app: appFacts"]
+    if flow.allow_errors:
+        options.append("allowErrors: true")
+    if given.state:
+        options.append(f"state: {_literal(given.state)}")
+    if given.lacks:
+        options.append("lacks: _lacks")
+        constants += ["", f"const _lacks = {_literal(f'This test may fail where its flow passes. {given.lacks}')};"]
+    opening, closing = ("=> onFlowClock(() async {", "}));") if sets_time else ("async {", "});")
     lines = [
         "// Exported from a Marionette flow.",
         *([f"// It reads {', '.join(needed)} from --dart-define or the environment."] if needed else []),
@@ -68,13 +84,13 @@ def test_of(flow: Flow, entry: str, library: str, *, integration: bool) -> str:
         "",
         "void main() {",
         *(["  IntegrationTestWidgetsFlutterBinding.ensureInitialized();"] if integration else []),
-        f"  testWidgets({_literal(flow.name)}, semanticsEnabled: false, (tester) async {{",
-        f"    final user = User(tester, app: appFacts{', allowErrors: true' if flow.allow_errors else ''});",
+        f"  testWidgets({_literal(flow.name)}, semanticsEnabled: false, (tester) {opening}",
+        f"    final user = User({', '.join(options)});",
         *(f"    {line}" for line in before),
         f"    await user.start(app.main{screen});",
         *(f"    {line}" for line in body),
         "    await user.finish();",
-        "  });",
+        f"  {closing}",
         "}",
         *constants,
     ]
@@ -87,16 +103,18 @@ def _without_ids(change: Any) -> Any:
     return change | bare | ({"emit": change["emit"] | {"id": 0}} if "emit" in change else {})
 
 
-def caveats(flow: Flow) -> str:
-    """What a replay has and a widget test lacks, as far as this flow needs it."""
-    is_stubbed = any(step.tool == "stub_request" for step in flow.steps)
-    lines = [
-        "A widget test answers 400 to each request"
-        + (" that no stub takes." if is_stubbed else ": save the flow with har.")
-    ]
-    if flow.seed is not None or any(step.tool == "set_clock" and step.args.keys() - {"advance"} for step in flow.steps):
-        lines.append("It has this machine's date, zone and dice, and not the flow's: `flutter test` has no seam.")
-    return f"\n{' '.join(lines)}"
+def caveats(flow: Flow, given: Conditions, *, integration: bool) -> list[str]:
+    """What a replay has and a test lacks, as far as this flow needs it."""
+    lines = []
+    if not integration:
+        is_stubbed = any(step.tool == "stub_request" for step in flow.steps)
+        ending = " that no stub takes." if is_stubbed else ": save the flow with har."
+        lines.append(f"A widget test answers 400 to each request{ending}")
+    if given.state:
+        lines.append(f"It reads {given.state} as it runs, and fails without it. That file may hold secrets.")
+    if given.lacks:
+        lines.append(f"{given.lacks} If the flow depends on that, run it with replay instead.")
+    return lines
 
 
 def library(root: Path) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -20,6 +21,8 @@ MAX_FILES = 50_000
 _ABOUT, _STORAGE = "marionette.json", "storage"
 _SQLITE = b"SQLite format 3\0"
 _BESIDE_A_DATABASE = ("-wal", "-shm", "-journal")
+# In JSON, a separator may be escaped.
+_PHONE_PATH = re.compile(rb"marionette[/\\]+phones[/\\]+\d+-\w+[/\\]+storage")
 
 
 def save(storage: Path, file: Path, app: str) -> tuple[int, int]:
@@ -74,6 +77,12 @@ def check(file: Path, app: str | None = None) -> None:
     """Raises `BadInput` unless `file` is a state that `app` can start from."""
     with _opened(file, app):
         pass
+
+
+def file_with_phone_path(file: Path, app: str) -> str | None:
+    """The first stored file that names a path in the phone's storage. Only the seam leads that to another phone."""
+    with _opened(file, app) as (archive, members):
+        return next((it.filename for it in members if _PHONE_PATH.search(archive.read(it))), None)
 
 
 def unpack(file: Path, app: str, folder: Path) -> None:

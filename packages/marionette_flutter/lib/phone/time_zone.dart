@@ -4,6 +4,7 @@ library;
 import 'dart:ffi';
 import 'dart:io';
 
+import 'conditions.dart';
 import 'native_memory.dart';
 
 final _libc = DynamicLibrary.process();
@@ -13,7 +14,9 @@ final _libc = DynamicLibrary.process();
 void setTimeZone(String? zone) {
   if (Platform.isWindows) return;
   // The process outlasts a restart, so only the server knows what it began with.
-  final wanted = zone ?? Platform.environment['MARIONETTE_HOST_TZ'];
+  // A test has no server, and its environment is as it was first read.
+  final wanted = zone ??
+      Platform.environment[phoneFolder == null ? 'TZ' : 'MARIONETTE_HOST_TZ'];
   final name = nativeText('TZ'), value = nativeText(wanted ?? '');
   if (wanted == null) {
     _libc.lookupFunction<Int32 Function(Pointer<Uint8>),

@@ -18,9 +18,12 @@ import '../phone/setup/matching.dart';
 import '../phone/setup/setup.dart';
 import '../phone/sqlite/library.dart';
 import '../phone/storage.dart';
+import '../phone/time_zone.dart';
 import '../src/protocol/call.dart';
 import '../src/protocol/journal.dart';
 import '../src/protocol/json.dart';
+import 'flow_clock.dart';
+import 'saved_state.dart';
 
 /// What `export` knows of the app: its name and version, and our adapters for
 /// the packages that it has.
@@ -32,10 +35,13 @@ typedef AppFacts = ({
 
 /// The phone on a test's own binding. On a device, the real plugins answer.
 class TestPhone {
-  TestPhone(this._tester, AppFacts? app) : _adapters = app?.adapters ?? [] {
+  TestPhone(this._tester, AppFacts? app, String? state)
+      : _adapters = app?.adapters ?? [] {
     final messenger = _tester.binding.defaultBinaryMessenger;
     final overrides = HttpOverrides.current;
     final storage = Storage(Directory.systemTemp.createTempSync('marionette'));
+    addTearDown(() => storage.root.deleteSync(recursive: true));
+    if (state != null) unpackState(File(state), storage.root);
     setup = Setup();
     requestLog = RequestLog();
     channels = Channels()
@@ -73,7 +79,7 @@ class TestPhone {
     addTearDown(() {
       messenger.allMessagesHandler = null;
       HttpOverrides.global = overrides;
-      storage.root.deleteSync(recursive: true);
+      if (setup.clock.zone != null) setTimeZone(null);
       end();
       _resetDisplay();
     });
@@ -140,6 +146,14 @@ class TestPhone {
       if (!_host.hasStarted) _installAdapters(); // Some choose by the platform.
     }
     final outcome = await changeSetup(change);
+    if (change['clock'] case {'time': _} || {'reset': true}) {
+      Conditions.current = Conditions(clockOffset: setup.clock.offset);
+      setFlowClock(Conditions.current.now);
+      channels.followClock();
+    }
+    if (Platform.isWindows && setup.clock.zone != null) {
+      printOnFailure("On Windows the test cannot have the flow's time zone.");
+    }
     if (outcome['badEvent'] case final String why) fail('Not sent: $why.');
     if (outcome['heard'] == false && change['plugins'] == null) {
       fail(

@@ -20,6 +20,8 @@ import '../src/service/errors.dart';
 import 'fonts.dart';
 import 'phone.dart';
 
+export 'flow_clock.dart' show onFlowClock;
+
 /// The value of a flow's variable.
 String variable(String name, String defined) => defined.isNotEmpty
     ? defined
@@ -46,8 +48,18 @@ class Refused extends TestFailure {
 /// It finds and acts by the very code that a replay of the flow does.
 class User {
   /// Unless [allowErrors], an exception or an overflow fails the test.
-  User(this.tester, {this.allowErrors = false, AppFacts? app})
-      : _phone = TestPhone(tester, app);
+  ///
+  /// The app's storage is a copy of the file [state]. What the test [lacks] of
+  /// the flow's conditions is printed if it fails.
+  User(
+    this.tester, {
+    this.allowErrors = false,
+    AppFacts? app,
+    String? state,
+    String? lacks,
+  }) : _phone = TestPhone(tester, app, state) {
+    if (lacks != null) printOnFailure(lacks);
+  }
 
   static const _frame = Duration(milliseconds: 16);
   static const _names = {'key', 'identifier', 'text', 'type', 'within', 'to'};
@@ -60,7 +72,7 @@ class User {
   final TestPhone _phone;
   bool _ignoresOverflows = false, _hasStarted = false, _isWatching = false;
 
-  /// Puts stubs or a display in force, before [start] or after it.
+  /// Puts stubs, a display or a clock in force, before [start] or after it.
   Future<void> setUp(Json change) async {
     await _pumpUntil(_phone.change(change));
     if (_hasStarted) await perform('settle', {});
