@@ -78,6 +78,19 @@ class TestVerdicts:
         result = explore(MadeUpApp({"Home": sound, "Broken": broken}))
         assert sorted(fault.line or 0 for fault in result.faults) == [0, 4, 8]
 
+    def test_a_build_that_breaks_flutters_tree_is_one_fault_and_the_app_is_restarted(self):
+        def build(app):
+            app.state["broken"] = True
+            app.throw(4, type="_TypeError", library="widgets library")
+            app.throw(type="_AssertionError", thrown_at="package:flutter/src/widgets/framework.dart:6430")
+
+        def idle(app):
+            if app.state.get("broken"):
+                app.throw(9, type="FlutterError")
+
+        buttons = [Button("Build", build, is_fixed=True), Button("Idle", idle), throws("Own", 8)]
+        assert sorted(fault.line for fault in explore(MadeUpApp({"Home": buttons})).faults) == [4, 8]
+
     @pytest.mark.parametrize(
         ("facts", "reason"),
         [

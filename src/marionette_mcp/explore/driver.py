@@ -71,6 +71,10 @@ class Driver:
     def open_screens(self) -> list[int]:
         return [] if self.is_astray else [screen for _, screen in self._open]
 
+    @property
+    def is_broken(self) -> bool:
+        return self._log.sequels.is_broken
+
     async def restart(self, start: Start) -> None:
         began = self._subject.now()
         started = await self._start(start)

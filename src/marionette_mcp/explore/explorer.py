@@ -223,7 +223,7 @@ class Explorer:
         is_first_look = goal.changes_display and not screen.is_dialog
         if not is_first_look and all(new.is_dialog for new in self._chart.screens[screens:]):
             screen.steps += steps
-        if len(self._driver.trail.actions) > LONGEST_TRAIL:
+        if len(self._driver.trail.actions) > LONGEST_TRAIL or self._driver.is_broken:
             self._driver.is_astray = True
 
     def _cost(self, move: Move, rank: Rank, ways: dict[int, Way], wear: float) -> tuple[float, int]:

@@ -58,18 +58,21 @@ def _ignored_because(error: AppError, after_link: bool) -> str | None:
 
 
 class Sequels:
-    """Once a layout has failed, Flutter's checks fail all over the render tree. Those errors are no further faults."""
+    """After some errors Flutter's own checks fail all over its trees. Those failures are no further faults."""
 
     def __init__(self) -> None:
         self._causes: set[str | None] = set()
+        self._has_failed_build = False
         self._screen: int | None = None
+        # Whether the tree of elements is no longer sound, which only a restart mends.
+        self.is_broken = False
 
     def move_to(self, screen: int) -> None:
-        """The screen that is seen next after a layout has failed is the broken one. Any other is sound."""
-        if self._causes and self._screen is None:
+        """The screen that is seen next after a build or a layout has failed is the one. Any other is sound."""
+        if (self._causes or self._has_failed_build) and self._screen is None:
             self._screen = screen
         elif screen != self._screen:
-            self._causes, self._screen = set(), None
+            self._causes, self._has_failed_build, self._screen = set(), False, None
 
     def without(self, errors: tuple[AppError, ...], project: Project) -> Iterator[AppError]:
         for error in errors:
@@ -77,8 +80,14 @@ class Sequels:
             is_of_layout = error.kind == "exception" and error.library == "rendering library"
             # Flutter explains a mistake of the app's in a `FlutterError`, and guards its own state by bare assertions.
             is_further_cause = is_of_layout and error.type == "FlutterError" and error.thrown_at not in self._causes
-            if self._causes and is_flutters and not is_further_cause:
+            is_guard = is_flutters and error.type == "_AssertionError"
+            follows_build = bool(is_guard and self._has_failed_build)
+            is_sequel = self.is_broken or follows_build or (self._causes and is_flutters and not is_further_cause)
+            self.is_broken |= follows_build and "widgets/framework.dart" in str(error.thrown_at)
+            # Flutter cannot print a stack that has a frame of an evaluated expression, such as our display's.
+            if is_sequel or (is_guard and "stack_frame.dart" in str(error.thrown_at) and "Eval." in error.message):
                 continue
+            self._has_failed_build |= error.library == "widgets library" and not error.injected
             if is_of_layout:
                 self._causes.add(error.thrown_at)
             yield error
