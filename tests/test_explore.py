@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +11,7 @@ import marionette_mcp as marionette
 from marionette_mcp.explore.tool import DISTURBANCES
 from tests.support import ROOT
 from tests.support.agent import Agent, eventually
+from tests.support.apps import copy_project, edit
 from tests.support.apps import marionette as shell
 from tests.support.backend import backend
 from tests.support.flows import write_flow
@@ -122,6 +124,42 @@ def test_two_jobs_branch_from_two_flows_whose_writes_run_once(tmp_path, server, 
     assert len(re.findall(r"^DA:\d+,1", lcov.read_text(), re.MULTILINE)) >= found["lines_run"] > 0
     flows = "".join(flow.read_text() for flow in out.glob("*.yaml"))
     assert (flows.count("${SHOP}"), flows.count("${LAB}"), "-secret" in flows + reply) == (3, 2, False)
+
+
+@pytest.mark.full
+def test_what_the_app_has_stored_is_not_lost_and_a_failed_restart_lifts_no_seal(tmp_path, server):
+    source = copy_project(PLANTED, tmp_path) / "lib/main_kept.dart"
+    with marionette.launch(tmp_path, target="lib/main_kept.dart", defines={"BACKEND": server.url}) as app:
+        app.tap(text="Sign in")
+        app.hot_restart()
+        result = app.explore(seconds=200, disturb=["none"])
+        assert [(fault.message, fault.reproduced) for fault in result.faults] == [("Bad state: signed in", True)]
+        assert "start.state" in str(result)
+
+        def break_the_code():
+            eventually(lambda: server.seen, seconds=100)
+            edit(source, "runApp(", "runAppp(")
+
+        server.seen.clear()
+        with ThreadPoolExecutor() as pool:
+            pool.submit(break_the_code)
+            stopped = app.explore(seconds=200, disturb=["none"]).stopped
+        assert "does not compile" in stopped
+        assert "writes stay held back" in stopped
+        assert app.tap(text="Send").held
+        assert not any(seen.startswith("POST") for seen in server.seen)
+
+
+@pytest.mark.full
+def test_a_restart_that_failed_leaves_the_storage_for_the_next(tmp_path):
+    source = copy_project(PLANTED, tmp_path) / "lib/main_kept.dart"
+    with marionette.launch(tmp_path, target="lib/main_kept.dart") as app:
+        app.tap(text="Sign in")
+        edit(source, "runApp(", "runAppp(")
+        assert "does not compile" in app.explore(seconds=60).stopped
+        edit(source, "runAppp(", "runApp(")
+        app.hot_restart()
+        app.wait_for(text="Break")
 
 
 def test_the_command_holds_back_the_writes_of_the_start_and_reports_its_errors(tmp_path, server):

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar, cast
 
 from msgspec import Struct, structs
 
-from marionette_mcp import render
+from marionette_mcp import files, render
 from marionette_mcp.app.actor import Actor
 from marionette_mcp.app.comparing import Comparing
 from marionette_mcp.app.covering import Covering
@@ -270,15 +270,25 @@ class App(
         """It lasts until the next restart."""
         await self._connection.call("ext.flutter.timeDilation", {"timeDilation": str(1 / factor)})
 
-    @property
-    def checkpoint(self) -> str:
-        """What `explore` leaves for its next call. It is gone once the app has been reloaded or restarted."""
+    async def checkpoint(self) -> str:
+        """What `explore` has left for its next call. It is gone once the app has been reloaded or restarted."""
         isolate, _, text = self._memory.exploration.partition("\n")
-        return text if isolate == self._connection.isolate else ""
+        if isolate != self._connection.isolate:
+            return ""
+        file = await self._checkpoint_file()
+        return file.read_text(encoding="utf-8") if file and file.is_file() else text
 
-    @checkpoint.setter
-    def checkpoint(self, text: str) -> None:
-        self._memory.exploration = f"{self._connection.isolate}\n{text}" if text else ""
+    async def keep_checkpoint(self, text: str) -> None:
+        self._memory.exploration = ""
+        file = await self._checkpoint_file()
+        if file:
+            files.write(file, text, private=True)
+        self._memory.exploration = f"{self._connection.isolate}\n{'' if file else text}"
+
+    async def _checkpoint_file(self) -> Path | None:
+        """It may hold a server's answers to a sign-in, so it goes with the phone."""
+        hello = await self._control.hello()
+        return Path(hello.folder, "exploration.json") if hello and hello.folder else None
 
     def started_from(self, state: Path | None) -> None:
         self._memory.state = str(state) if state else None

@@ -30,7 +30,9 @@ class Memory(msgspec.Struct):
     # What a headless app started from.
     seed: int | None = None
     state: str | None = None
-    # How far `explore` has got, as JSON.
+    # The isolate that last began with empty storage, or with that state.
+    afresh_in: str | None = None
+    # The isolate that `explore` has left and, if there is no phone's folder for that, how far it has got.
     exploration: str = ""
     # That of the caller who has no name.
     cursor: Cursor = msgspec.field(default_factory=Cursor)

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
 
 from marionette_mcp.app.dispatcher import Dispatcher
@@ -38,6 +38,11 @@ class Restarting(Reloading):
     def state(self) -> Path | None:
         """The saved state that the app last started from."""
         return Path(self._memory.state) if self._memory.state else None
+
+    @property
+    def has_kept_storage(self) -> bool:
+        """Whether its last start, unless that was its first, found what it had stored before."""
+        return self._memory.afresh_in != self._connection.isolate
 
     async def waits_before_main(self) -> bool:
         """Whether `launch` started it, here or in another process, so that stubs can be in force before `main`."""
@@ -116,8 +121,11 @@ class Restarting(Reloading):
         return await self._restart()
 
     @contextlib.asynccontextmanager
-    async def stubbing_apart(self) -> AsyncIterator[None]:
-        """Inside it `wait_for` counts only new requests. After it, the stubs and the clock are as they were."""
+    async def stubbing_apart(self, unless: Callable[[], bool] = lambda: False) -> AsyncIterator[None]:
+        """Inside it `wait_for` counts only new requests. After it, the stubs and the clock are as they were.
+
+        They stay as they are if `unless` holds by then.
+        """
         await self._dispatcher.ready()
         with swallowing(Unsupported):
             self._dispatcher.count_requests(await self._dispatcher.requests.all())
@@ -129,11 +137,18 @@ class Restarting(Reloading):
         finally:
             undo = Change(restore=name) if hello else Change(clear_requests={}, clear_plugins={})
             with swallowing(MarionetteError):  # The app may have exited.
-                if self._device.phone.is_present:
+                if self._device.phone.is_present and not unless():
                     await asyncio.shield(self._device.phone.change(undo))
 
     async def _restart(self, notes: Sequence[Note] = ()) -> Effects:
-        started = await self.hot_restart()
+        try:
+            started = await self.hot_restart()
+        except MarionetteError as error:
+            if error.code in ("does_not_compile", "rejected"):
+                # The app runs as before. A later restart must not empty its storage.
+                await self._device.start_next_afresh(None)
+            raise
+        self._memory.afresh_in = self._connection.isolate
         errors = tuple(error for error in started.errors if not error.earlier)
         return Effects(
             errors=errors, requests=started.requests, calls=started.calls, exits=started.exits, notes=tuple(notes)

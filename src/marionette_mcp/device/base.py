@@ -74,7 +74,7 @@ class Device:
             if self.launch:
                 self.launch.close()
 
-    async def start_next_afresh(self, afresh: Afresh) -> None:
+    async def start_next_afresh(self, afresh: Afresh | None) -> None:
         """For an app that `launch` started, here or in another process. Here it needs no answer from the app."""
         if self.launch:
             self.launch.afresh = afresh

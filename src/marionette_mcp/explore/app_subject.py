@@ -46,6 +46,8 @@ class AppSubject:
         self._saved_stubs, self._lasting_display = saved_stubs, lasting_display
         self._display = lasting_display
         self._speed = 1
+        # Whether the app has had a step of our choosing since it last started.
+        self.has_been_driven = False
         # The legs of its course that lie ahead, and the recorded answers that are in force.
         self._ahead: list[list[Step]] = []
         self._answers: list[RequestStub] = []
@@ -76,6 +78,7 @@ class AppSubject:
         return await self._app.survey(self._plan.avoid)
 
     async def act(self, step: Step, patience: float) -> ActionResult:
+        self.has_been_driven = True
         if self._answers:
             # They are for the steps that we were given. The flow of a fault holds the writes of all others back.
             await self._app.remove_stubs(self._answers)
@@ -115,7 +118,7 @@ class AppSubject:
             leading = [] if start.before_main else [step for step in origin.actions if step.tool not in lasting]
             for step in head:
                 self._note_display(step)
-        self._speed = 1
+        self._speed, self.has_been_driven = 1, False
         await self._set_speed(WALKING_SPEED)
         done = [started, await self._resize(course.screen or origin.size), await self._repeat(leading)]
         done += [await self.follow_flow() for _ in range(start.depth)]

@@ -122,6 +122,8 @@ class Reproducer:
         except Refused as refused:
             note(faults.in_effects(refused.effects, subject.project))
         except MarionetteError as error:
+            if not (done or faults.in_failure(error)):
+                raise  # An app that did not restart has shown nothing about the fault.
             note(faults.in_failure(error))
         return shown
 

@@ -20,15 +20,18 @@ from marionette_mcp.explore.driver import Ended
 from marionette_mcp.explore.explorer import Explorer, Team
 from marionette_mcp.explore.progress import Progress
 from marionette_mcp.explore.subject import Start
+from marionette_mcp.facts import Note
 from marionette_mcp.phone import har
 from marionette_mcp.phone.changes import RequestStub
 from marionette_mcp.render import explore_reports
 from marionette_mcp.results import Exploration
 from marionette_mcp.steps import flow_file
+from marionette_mcp.steps.recorder import RESTART
 from marionette_mcp.steps.step import Step
 
 # In seconds: what is kept back for the last restart, and how far a step or a replay that has begun may run over.
 RESERVE, OVERRUN = 3.0, 9.0
+_STILL_SEALED = "It could not restart the app at the end, so writes stay held back until the app is launched again."
 
 
 class Options(msgspec.Struct, frozen=True):
@@ -67,11 +70,12 @@ class ExploreRun:
         app, options, began = self._app, self._options, time.monotonic()
         for flow in flows:
             flow.resolve(app.variables)
-        origin = await self._origin()
-        given = [self._without_launch_head(Course.of(flow), origin) for flow in flows]
+        folder, given = Path(options.folder), [Course.of(flow) for flow in flows]
         await self._require_control(given)
-        checkpoint = self._resumed(origin, given)
-        folder = Path(options.folder)
+        notes = await self._keep_storage(folder / "start.state")
+        origin = await self._origin()
+        given = [self._without_launch_head(course, origin) for course in given]
+        checkpoint = await self._resumed(origin, given)
         plan = Plan(origin, [], app.variables, folder, options.avoid, is_sealed=not options.allows_writes)
         checkpoint = checkpoint or Checkpoint(options, origin.prelude, given, [], await self._answers(), Progress())
         until = began + max(seconds - RESERVE, seconds / 2)
@@ -87,16 +91,32 @@ class ExploreRun:
             team.progress, folder, options.avoid, allows_writes=options.allows_writes, flows=len(plan.courses)
         )
         facts = {
-            "stopped": next(iter(self._stops), found.stopped),
+            "stopped": " ".join(dict.fromkeys(self._stops)) or found.stopped,
+            "notes": notes,
             "seconds": time.monotonic() - began,
             "jobs": 1 + len(self._joined),
         }
         result = app.without_secrets(structs.replace(found, **facts))
         is_over = not result.pending and not any(fault.awaits_replay for fault in result.faults)
-        app.checkpoint = "" if is_over else msgspec.json.encode(checkpoint, enc_hook=str).decode()
+        with swallowing(MarionetteError):  # The app may have exited.
+            await app.keep_checkpoint("" if is_over else msgspec.json.encode(checkpoint, enc_hook=str).decode())
         files.write(folder / "report.html", explore_reports.page(result))
         files.write(folder / "junit.xml", explore_reports.junit(result))
         return result
+
+    async def _keep_storage(self, file: Path) -> tuple[Note, ...]:
+        """If the steps since the last restart cannot make again what the app has stored, each start has that."""
+        app, recording = self._app, self._app.recording
+        earlier = recording.steps[: len(recording.steps) - len(recording.since_restart())]
+        has_acted = any(
+            not (step.can_precede_main or step.in_flow.is_check or step.tool == RESTART) for step in earlier
+        )
+        if not ((has_acted or recording.overflowed) and app.has_kept_storage) or not await app.storage_folder():
+            return ()
+        await app.save_state(file, overwrite=True)
+        app.started_from(file)
+        recording.steps.append(Step(RESTART, {}))
+        return (Note(kind="explored_from_state", message=file.name),)
 
     async def _origin(self) -> Origin:
         app = self._app
@@ -128,9 +148,10 @@ class ExploreRun:
         except Unsupported as error:
             raise error.saying(f"Not explored: {error} To explore it all the same, pass allow_writes.") from None
 
-    def _resumed(self, origin: Origin, given: list[Course]) -> Checkpoint | None:
+    async def _resumed(self, origin: Origin, given: list[Course]) -> Checkpoint | None:
+        stored = await self._app.checkpoint()
         with swallowing(msgspec.DecodeError):
-            last = msgspec.json.decode(self._app.checkpoint, type=Checkpoint, dec_hook=lambda kind, value: kind(value))
+            last = msgspec.json.decode(stored, type=Checkpoint, dec_hook=lambda kind, value: kind(value))
             if (last.options, last.prelude, last.flows) == (self._options, origin.prelude, given):
                 return last
         return None
@@ -141,9 +162,14 @@ class ExploreRun:
         return har.stubs_for(it for it in exchanges if it.request.method not in ("GET", "HEAD"))
 
     async def _walk(self, plan: Plan, checkpoint: Checkpoint, team: Team, twins: list[TwinLauncher]) -> None:
-        app = self._app
+        app, subject = self._app, None
+
+        def must_stay_sealed() -> bool:
+            """An app that has not been restarted may yet send what we made it queue."""
+            return plan.is_sealed and subject is not None and subject.has_been_driven
+
         with app.recording_apart():
-            async with app.stubbing_apart():
+            async with app.stubbing_apart(unless=must_stay_sealed):
                 subject = await AppSubject.of(app, plan)
                 try:
                     checkpoint.courses = plan.courses = checkpoint.courses or await self._rehearse(subject, checkpoint)
@@ -163,6 +189,8 @@ class ExploreRun:
                         await subject.go_to(plain, Start(), hurried=True, sealed=plan.is_sealed)
                     with swallowing(MarionetteError):
                         await app.set_animation_speed(1)
+                        if must_stay_sealed():
+                            self._stops.append(_STILL_SEALED)
 
     async def _rehearse(self, subject: AppSubject, checkpoint: Checkpoint) -> list[Course]:
         """Runs each flow once as it is, writes included, and keeps the answers to those."""

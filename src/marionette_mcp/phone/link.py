@@ -129,7 +129,7 @@ class Phone:
             raise BadInput(f"Not sent before main: {one_line(hello.bad_event)}.")
         return hello
 
-    async def start_next_afresh(self, afresh: Afresh) -> None:
+    async def start_next_afresh(self, afresh: Afresh | None) -> None:
         await self.ask("next", {"afresh": msgspec.to_builtins(afresh)})
 
     async def change(self, change: Change) -> Changed:

@@ -157,4 +157,4 @@ def _exploration(result: Exploration) -> str:
             f"{count(result.held_back, 'write')} held back: {_some(result.held, 10)}. "
             "To see what lies behind a request, stub it."
         )
-    return "\n".join([*lines, f"Flows, report.html and junit.xml are in {result.path}."])
+    return "\n".join([*lines, *map(str, result.notes), f"Flows, report.html and junit.xml are in {result.path}."])

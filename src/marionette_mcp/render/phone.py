@@ -26,6 +26,8 @@ NOTES = {
     "adapter_failed": "{name} is not simulated: our code for it does not fit this version of the package.",
     "model_changed": "What the app has read already, such as device_info_plus's answer, is the last model's until "
     "hot_restart.",
+    "explored_from_state": "The app had stored things before its last restart, so each start began at its first screen "
+    "with those, from {message}.",
     "no_phone": "No plugin is simulated, because our code does not compile with this Flutter: {message}",
     "no_seam": "The app runs without the seam: it sees this machine, and its clock, its workers, its sockets and its "
     "files are out of our reach. explore, set_clock and recorded flows will refuse to run. The cause: {message}",

@@ -120,7 +120,7 @@ Future<Json> _prepare(Json args) async {
   final (name, next) = (args['name']! as String, _nextStart(args));
   var afresh = args['afresh'] as Json?;
   if (next.existsSync()) {
-    afresh ??= jsonDecode(next.readAsStringSync()) as Json;
+    afresh ??= jsonDecode(next.readAsStringSync()) as Json?;
     next.deleteSync();
   }
   final kept = File('${keptFolder(name)}/setup.jsonl');
