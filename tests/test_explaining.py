@@ -72,6 +72,19 @@ def test_requests_come_with_their_action_and_without_credentials(scene, agent, b
     assert "hunter2" not in reply + details
 
 
+def test_the_record_of_requests_is_read_only_after_a_tap_that_made_one(stage, backend, tmp_path):
+    log = tmp_path / "debug.log"
+    with Agent(env={"MARIONETTE_LOG": str(log)}) as agent:
+        agent.connect(uri=stage.uri)
+        for _ in range(2):
+            stage.show("network", f"{backend}/session")
+            assert agent.tap(text="Send").line(f"POST {backend}/session → 401")
+            stage.show("counter")
+            before = len(log.read_text(encoding="utf-8"))
+            assert "Count 1" in agent.tap(text="Add")
+            assert "getHttpProfile" not in log.read_text(encoding="utf-8")[before:]
+
+
 @pytest.mark.on("binding")
 def test_a_dropped_request_is_not_said_to_be_under_way(scene, agent, backend):
     scene("network", f"{backend}/drop")

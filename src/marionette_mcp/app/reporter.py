@@ -51,7 +51,7 @@ class Reporter:
         """The action is done, so this raises nothing. Should the app fail now, the next call will say so."""
         last, requests, source = reply, list[Request](), self._dispatcher.requests
         with swallowing(MarionetteError):
-            if await source.wait_for_answers(began.reply):
+            if await source.wait_for_answers(began.reply, reply):
                 last = await self._dispatcher.request("settle", {"mark": reply.mark, **began.as_args()}, Settled)
             requests = await source.of_action(began.reply, last)
         effects = await self.effects(last, began, requests)

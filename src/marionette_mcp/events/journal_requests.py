@@ -28,7 +28,7 @@ class JournalRequests:
     async def stop(self) -> None:
         pass
 
-    async def wait_for_answers(self, began: Reply) -> bool:
+    async def wait_for_answers(self, began: Reply, ended: Reply) -> bool:
         return False  # The app has.
 
     async def of_action(self, began: Reply, ended: Reply) -> list[Request]:

@@ -68,8 +68,11 @@ class ProfileRequests:
     async def stop(self) -> None:
         await self._profile.stop()
 
-    async def wait_for_answers(self, began: Reply) -> bool:
+    async def wait_for_answers(self, began: Reply, ended: Reply) -> bool:
         """One answer may lead to another request."""
+        has_no_news = ended.newest_request == "" or ended.newest_request in self._kept
+        if has_no_news and not self._since(began.wall_clock):
+            return False  # To ask would mean waiting for the frame that the app is drawing.
         until, seen = time.monotonic() + ANSWER_PATIENCE, 0
         while time.monotonic() < until:
             await self._refresh()

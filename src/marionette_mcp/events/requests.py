@@ -59,7 +59,7 @@ class RequestSource(Protocol):
 
     async def stop(self) -> None: ...
 
-    async def wait_for_answers(self, began: Reply) -> bool:
+    async def wait_for_answers(self, began: Reply, ended: Reply) -> bool:
         """Returns whether it waited for any of an action's requests, and so the screen must be read again."""
 
     async def of_action(self, began: Reply, ended: Reply) -> list[Request]: ...

@@ -45,6 +45,8 @@ class Reply(Struct, frozen=True, kw_only=True, rename="camel"):
 
     # The app's time of day in ms as it took the call. Only `dart:io`'s record of requests goes by that.
     wall_clock: int = 0
+    # The VM's id of the last request in that record. It is empty if there is none, and None if the app cannot tell.
+    newest_request: str | None = None
     last_ref: int = 0
     journal: Journal = Journal()
     # The passwords that have stood in its fields.

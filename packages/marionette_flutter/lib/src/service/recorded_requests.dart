@@ -27,6 +27,13 @@ bool _isWanted = false;
 Map<String, dynamic>? get _record =>
     _handedOver.firstOrNull as Map<String, dynamic>?;
 
+/// The id of the last request that the app began: empty if it has begun none,
+/// and null if the record has not been handed over.
+String? get newestRequest => switch (_record) {
+      final record? => record.keys.lastOrNull ?? '',
+      null => null,
+    };
+
 /// With `trim`, starts or ends the trimming. With `request`, gives the first
 /// `most` bytes of its bodies. If the record is missing, says where it belongs.
 Future<Json> recordedRequests(Call call) async {
@@ -36,7 +43,7 @@ Future<Json> recordedRequests(Call call) async {
     _isWanted = isWanted;
     _timer?.cancel();
     (_trimmer = _Trimmer(record)).run();
-    return {'trimmer': Service.getObjectId(_trimmer!)};
+    return {'trimmer': Service.getObjectId(const _InThisLibrary())};
   }
   if (call.string('request') case final id?) {
     final request = record[id] ?? (throw Refusal.atOnce(Reason.noMatch));
@@ -52,6 +59,11 @@ Future<Json> recordedRequests(Call call) async {
     };
   }
   return {'isTrimmed': _isWanted};
+}
+
+/// Leads the server to [trimSoon]. The VM is slow to describe an object's fields.
+class _InThisLibrary {
+  const _InThisLibrary();
 }
 
 /// A download from nearby comes as one run of microtasks, which no timer gets

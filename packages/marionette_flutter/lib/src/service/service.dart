@@ -21,6 +21,7 @@ import 'answers.dart';
 import 'errors.dart';
 import 'operations.dart';
 import 'passing.dart';
+import 'recorded_requests.dart';
 
 const _mostSecrets = 64;
 
@@ -142,6 +143,7 @@ Future<ServiceExtensionResponse> _answer(Call call) async {
     if (reply['selector'] case final Json saved) 'fleeting': isFleeting(saved),
     'committed': call.committed,
     'wallClock': wallClock.millisecondsSinceEpoch,
+    'newestRequest': newestRequest,
     'now': nowMs,
     'lastRef': Refs.last,
     'journal': journal.part(first: first, told: _toldIn(call)),
