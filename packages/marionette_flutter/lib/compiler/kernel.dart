@@ -20,6 +20,8 @@ List<Component> componentsOf(Uint8List file) {
   return components.reversed.toList();
 }
 
+typedef _Name = ({int parent, int text});
+
 /// A name is a text under a parent: `dart:io`, `File`, `@methods`, `delete`.
 class Component {
   Component._(this._bytes) : _data = ByteData.sublistView(_bytes) {
@@ -48,13 +50,20 @@ class Component {
 
   final Uint8List _bytes;
   final ByteData _data;
-  late final int _libraryCount, _libraryOffsets, _index, _textsStart;
-  final _parents = <int>[], _textOfName = <int>[], _textEnds = <int>[];
+  late final int _libraryCount, _libraryOffsets, _index;
+  late final int _textEndsStart, _textsStart;
+
+  /// Where each name begins in the file, and then where the last one ends.
+  late final Uint32List _nameStarts;
+  late final Uint32List _textEnds;
   final _addedTexts = <String>[];
   final _added = <(int, String), int>{};
-  var _at = 0, _isChanged = false;
+  final _addedNames = <_Name>[];
+  final _changed = <int, _Name>{};
+  var _at = 0;
 
-  int get length => _parents.length;
+  /// How many names the compiler wrote. Those are all that can be read.
+  int get length => _nameStarts.length - 1;
 
   /// The URIs of the libraries that this component defines.
   Iterable<String> get libraries => Iterable.generate(_libraryCount, (number) {
@@ -64,58 +73,52 @@ class Component {
         return textOf(_readUInt() - 1);
       });
 
-  int parentOf(int name) => _parents[name];
+  int parentOf(int name) {
+    _at = _nameStarts[name];
+    return _readUInt() - 1;
+  }
 
   String textOf(int name) {
-    final number = _textOfName[name];
-    if (number >= _textEnds.length) {
-      return _addedTexts[number - _textEnds.length];
-    }
+    _at = _nameStarts[name];
+    _readUInt(); // Its parent.
+    final number = _readUInt();
     final start = _textsStart + (number == 0 ? 0 : _textEnds[number - 1]);
     return utf8.decoder.convert(_bytes, start, _textsStart + _textEnds[number]);
   }
 
   /// Makes [name] stand for [path], which begins with a library's URI.
-  void point(int name, List<String> path) {
-    final target = _add(path);
-    _parents[name] = _parents[target];
-    _textOfName[name] = _textOfName[target];
-  }
+  void point(int name, List<String> path) =>
+      _changed[name] = _addedNames[_add(path) - length];
 
   int _add(List<String> path) => path.fold(root, (parent, text) {
         return _added[(parent, text)] ??= _append(parent, text);
       });
 
   int _append(int parent, String text) {
-    _isChanged = true;
-    _parents.add(parent);
-    _textOfName.add(_textEnds.length + _addedTexts.length);
+    _addedNames.add(
+      (parent: parent, text: _textEnds.length + _addedTexts.length),
+    );
     _addedTexts.add(text);
-    return _parents.length - 1;
+    return length + _addedNames.length - 1;
   }
 
   /// The component with its changes, in pieces. Code keeps its offsets, since
   /// both tables come after it.
   List<Uint8List> toBytes() {
-    if (!_isChanged) return [_bytes];
-    final names = _uInts([
-      length,
-      for (var name = 0; name < length; name++) ...[
-        _parents[name] + 1,
-        _textOfName[name],
-      ],
-    ]);
+    if (_changed.isEmpty) return [_bytes];
+    final names = _tableOfNames();
     final added = _addedTexts.map(utf8.encode).toList();
     var end = _textEnds.last;
-    final ends = [..._textEnds, for (final text in added) end += text.length];
     final shift = _aligned(_offset(_names) + names.length - _offset(_payloads));
     final pieces = [
-      Uint8List.sublistView(_bytes, 0, _offset(_names)),
+      _part(0, _offset(_names)),
       names,
       Uint8List(_offset(_payloads) + shift - _offset(_names) - names.length),
-      Uint8List.sublistView(_bytes, _offset(_payloads), _offset(_strings)),
-      _uInts([ends.length, ...ends]),
-      Uint8List.sublistView(_bytes, _textsStart, _textsStart + _textEnds.last),
+      _part(_offset(_payloads), _offset(_strings)),
+      _uInts([_textEnds.length + added.length]),
+      _part(_textEndsStart, _textsStart),
+      _uInts([for (final text in added) end += text.length]),
+      _part(_textsStart, _textsStart + _textEnds.last),
       ...added,
     ];
     final indexStart = pieces.fold(0, (sum, piece) => sum + piece.length);
@@ -134,18 +137,41 @@ class Component {
 
   int _offset(int section) => _data.getUint32(_index + 4 * section);
 
+  Uint8List _part(int start, int end) =>
+      Uint8List.sublistView(_bytes, start, end);
+
+  /// Flutter has over 100,000 names, so those that stay are copied in runs.
+  Uint8List _tableOfNames() {
+    final table = BytesBuilder(copy: false)
+      ..add(_uInts([length + _addedNames.length]));
+    void write(_Name name) => table.add(_uInts([name.parent + 1, name.text]));
+    var copied = _nameStarts.first;
+    for (final name in _changed.keys.toList()..sort()) {
+      table.add(_part(copied, _nameStarts[name]));
+      write(_changed[name]!);
+      copied = _nameStarts[name + 1];
+    }
+    table.add(_part(copied, _nameStarts.last));
+    _addedNames.forEach(write);
+    return table.takeBytes();
+  }
+
   void _readNames() {
     _at = _offset(_names);
-    for (var left = _readUInt(); left > 0; left--) {
-      _parents.add(_readUInt() - 1);
-      _textOfName.add(_readUInt());
+    final starts = _nameStarts = Uint32List(_readUInt() + 1)..first = _at;
+    for (var name = 1; name < starts.length; name++) {
+      _readUInt();
+      _readUInt();
+      starts[name] = _at;
     }
   }
 
   void _readTexts() {
     _at = _offset(_strings);
-    for (var left = _readUInt(); left > 0; left--) {
-      _textEnds.add(_readUInt());
+    final ends = _textEnds = Uint32List(_readUInt());
+    _textEndsStart = _at;
+    for (var text = 0; text < ends.length; text++) {
+      ends[text] = _readUInt();
     }
     _textsStart = _at;
   }

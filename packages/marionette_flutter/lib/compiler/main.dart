@@ -167,6 +167,10 @@ class _Results {
 
   void _keep(File compiled) {
     _cache.parent.createSync(recursive: true);
+    // Freeing so large a file takes a while, for which the tool need not wait.
+    if (_cache.existsSync()) {
+      _cache.renameSync('$_folder/$pid.old.dill').delete().ignore();
+    }
     compiled.renameSync(_cache.path);
     final newestFirst = _cache.parent.listSync()
       ..sort((a, b) => b.statSync().modified.compareTo(a.statSync().modified));

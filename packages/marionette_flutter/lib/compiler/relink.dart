@@ -120,13 +120,14 @@ class Relinker {
     bool Function(String uri) wanted,
   ) {
     final paths = <int, _Path>{};
-    for (var name = 0; name < component.length; name++) {
+    final known = List<_Path?>.filled(component.length, null);
+    for (var name = 0; name < known.length; name++) {
       final parent = component.parentOf(name);
       if (parent == Component.root) {
         final uri = component.textOf(name);
-        if (wanted(uri)) paths[name] = [uri];
-      } else if (paths[parent] case final above?) {
-        paths[name] = [...above, component.textOf(name)];
+        if (wanted(uri)) paths[name] = known[name] = [uri];
+      } else if (known[parent] case final above?) {
+        paths[name] = known[name] = [...above, component.textOf(name)];
       }
     }
     return paths;
