@@ -21,26 +21,35 @@ bool wraps(Node outer, Node inner) =>
 /// The outermost widget of a [chain] that is the thing itself: not one that
 /// was merely handed it as a child, or a builder.
 Node headOf(List<Node> chain) {
-  Node? authored, public;
-  final below = Set<Widget>.identity();
-  for (final node in chain) {
-    final widget = node.widget;
+  Node? authored;
+  for (var i = 0; i < chain.length; i++) {
+    final node = chain[i];
+    if (node.hasRenderObject || !node.authored) continue;
     // It builds nothing of the author's, so it was handed what is theirs.
     final isHost = authored != null &&
         !isPrimitive(authored) &&
         !(node.firstChild?.authored ?? false);
-    final candidate = (widget is StatelessWidget || widget is StatefulWidget) &&
-        !isHost &&
-        !below.contains(childOf(widget)) &&
-        !(childrenOf(widget)?.any(below.contains) ?? false) &&
-        !isBuilder(widget);
-    if (candidate && node.authored) authored = node;
-    if (candidate && !node.type.startsWith('_')) public = node;
-    below.add(widget);
+    if (!isHost && _buildsItself(chain, i)) authored = node;
   }
+  if (authored != null) return authored;
   // A wrapper of the author's, such as a `Draggable`, may be all there is.
-  final first = chain.first;
-  return authored ?? (first.authored ? first : public ?? first);
+  if (chain.first.authored) return chain.first;
+  for (var i = chain.length - 1; i > 0; i--) {
+    final isPublic = !chain[i].type.startsWith('_');
+    if (isPublic && _buildsItself(chain, i)) return chain[i];
+  }
+  return chain.first;
+}
+
+/// Whether the widget at [index] makes those before it in the [chain].
+bool _buildsItself(List<Node> chain, int index) {
+  final widget = chain[index].widget;
+  if (widget is! StatelessWidget && widget is! StatefulWidget) return false;
+  final handed = [childOf(widget), ...?childrenOf(widget)];
+  for (var i = 0; i < index; i++) {
+    if (handed.contains(chain[i].widget)) return false;
+  }
+  return !isBuilder(widget);
 }
 
 /// The widget nearest to the start of a [chain] that the app's authors wrote.

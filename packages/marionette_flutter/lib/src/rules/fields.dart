@@ -50,7 +50,8 @@ void _describe(Entry entry, Tree tree) {
   }
   if (!isField) return;
   for (final node in tree.downFrom(entry.core)) {
-    if (node.widget is StatefulWidget) decoration ??= decorationOf(node.widget);
+    if (node.widget is StatefulWidget) decoration = decorationOf(node.widget);
+    if (decoration != null) break;
   }
   entry
     ..error = decoration?.error ?? entry.error

@@ -24,11 +24,10 @@ class Hits {
   final Iterable<Node> _nodes;
   final _controls = Map<Object, Entry>.identity();
 
-  late final _byObject = Map<Object, Node>.identity()
-    ..addAll({
-      for (final node in _nodes)
-        if (node.geometry case final geometry?) geometry.object: node,
-    });
+  late final Map<Object, Node> _byObject = {
+    for (final node in _nodes)
+      if (node.hasRenderObject) node.geometry!.object: node,
+  };
 
   /// What is under [point], innermost and topmost first.
   List<HitTestTarget> pathAt(RenderView view, Offset point) {

@@ -11,10 +11,16 @@ const _mostCaptions = 8;
 
 /// Gives each node and each control the control that it lies in.
 void nestControls(Reading reading) {
-  final tops = {for (final c in reading.controls) c.outermost: c};
+  for (final control in reading.controls) {
+    reading.hold(control.outermost, control);
+  }
   for (final node in reading.tree.nodes) {
     final above = node.parent == null ? null : reading.holderOf(node.parent!);
-    reading.hold(node, (tops[node]?..parent = above) ?? above);
+    if (reading.holderOf(node) case final control?) {
+      control.parent = above;
+    } else if (above != null) {
+      reading.hold(node, above);
+    }
   }
 }
 

@@ -41,7 +41,8 @@ class _Capture {
   /// An `InteractiveViewer` whose window has not been come to yet.
   Node? _viewer;
 
-  /// For this pass only, since a hot reload can give a class a voice.
+  /// Classes of render objects that are of no kind and describe nothing. For
+  /// this pass only, since a hot reload can give a class a voice.
   final _silent = <Type>{};
 
   /// It runs for every element, so it makes no closure where there is one child.
@@ -85,7 +86,7 @@ class _Capture {
       _inlineHost = null;
       _sealed = false;
     }
-    if (element is ComponentElement) {
+    if (geometry == null && element is ComponentElement) {
       // ignore: invalid_use_of_protected_member
       if (element.renderObjectAttachingChild case final child?) {
         _visit(child, node, above, _isInvisible(node.widget) ? node : null);
@@ -183,6 +184,7 @@ class _Capture {
 
   void _readRenderObject(Node node, Geometry geometry) {
     final object = geometry.object;
+    if (_silent.contains(object.runtimeType)) return;
     switch (object) {
       case RenderParagraph():
         paragraphs.add(node);

@@ -4,6 +4,7 @@ part of 'tree.dart';
 class Node {
   Node._(this.element, this.parent, this.order, this._geometry)
       : widget = element.widget,
+        hasRenderObject = _geometry != null,
         _scroller = parent?._scroller,
         _ignoredBy = parent?._ignoredBy,
         _hiddenBy = parent?._hiddenBy,
@@ -12,6 +13,9 @@ class Node {
   final Element element;
   final Widget widget;
   final Node? parent;
+
+  /// Whether the render object of its [geometry] is its own.
+  final bool hasRenderObject;
 
   /// Position in paint order. Descendants run from here to [end].
   final int order;

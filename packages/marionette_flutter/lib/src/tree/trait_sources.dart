@@ -50,9 +50,8 @@ Traits? traitsOfSemantics(SemanticsProperties p) {
 /// Sliders and other painted controls describe themselves in their render
 /// object, and recognise their gestures there.
 ///
-/// Classes that describe nothing are added to [silent], and skipped if in it.
+/// Classes that describe nothing are added to [silent].
 Traits? traitsOfRenderObject(RenderObject object, Set<Type> silent) {
-  if (silent.contains(object.runtimeType)) return null;
   final config = SemanticsConfiguration();
   // ignore: invalid_use_of_protected_member
   object.describeSemanticsConfiguration(config);
