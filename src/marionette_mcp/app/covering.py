@@ -10,7 +10,6 @@ from msgspec import structs
 from marionette_mcp import files
 from marionette_mcp.app.dispatcher import Dispatcher
 from marionette_mcp.app.family import Family
-from marionette_mcp.coverage import changed, git, lcov
 from marionette_mcp.coverage.collector import Collector
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import Unsupported
@@ -51,6 +50,8 @@ class Covering(Family):
         path: Annotated[str | Path | None, About("An .info or .lcov file to write.")] = None,
     ) -> Coverage:
         """Say which of the app's own lines have run since launch, and which have not."""
+        from marionette_mcp.coverage import changed, git, lcov
+
         file = self.path(path, ".info", ".lcov") if path else None
         root, changes = self.project.root, None
         if since and not root:

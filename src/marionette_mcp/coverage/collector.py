@@ -7,13 +7,11 @@ import functools
 import zlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from marionette_mcp import files
-from marionette_mcp.coverage.counts import Counts
-from marionette_mcp.coverage.ledger import Ledger, Stored
-from marionette_mcp.coverage.sources import Sources
 from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError, Unsupported
 from marionette_mcp.protocol import wire
@@ -21,6 +19,12 @@ from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.results import FileCoverage
 from marionette_mcp.text import Json
 from marionette_mcp.vmservice.client import Collected, RpcError
+
+# Each connection has a collector, and few commands use it.
+if TYPE_CHECKING:
+    from marionette_mcp.coverage.counts import Counts
+    from marionette_mcp.coverage.ledger import Ledger
+    from marionette_mcp.coverage.sources import Sources
 
 # The first report compiles each of the app's functions.
 REPORT_TIMEOUT = 120.0
@@ -37,7 +41,6 @@ class Collector:
         """A ledger that `is_shared` is also kept in a file, for the next command of a shell."""
         self._connection, self._vm = connection, connection.vm
         self._is_shared = is_shared
-        self._ledger = Ledger()
         self._reading = asyncio.Lock()
         # Whether the counts were reset at some time without our having read them.
         self.has_gap = False
@@ -50,7 +53,15 @@ class Collector:
         connection.listeners.append(self._on_event)
 
     @functools.cached_property
-    def _sources(self) -> Sources:
+    def _ledger(self) -> "Ledger":
+        from marionette_mcp.coverage.ledger import Ledger
+
+        return Ledger()
+
+    @functools.cached_property
+    def _sources(self) -> "Sources":
+        from marionette_mcp.coverage.sources import Sources
+
         return Sources(self._connection.project)
 
     async def keep(self) -> None:
@@ -153,7 +164,7 @@ class Collector:
 
         await asyncio.gather(*(take(report["scripts"][index], found) for index, found in ranges.items()))
 
-    async def _version(self, path: str, script: Json, isolate: str | None = None) -> Counts:
+    async def _version(self, path: str, script: Json, isolate: str | None = None) -> "Counts":
         if script["id"] not in self._versions:
             stored, stamp = self._ledger.stored, self._sources.stamp(path)
             if stamp and stored.stamps.get(path) == stamp:
@@ -190,6 +201,8 @@ class Collector:
         return files.own_folder("state") / "apps" / f"coverage_{zlib.crc32(name.encode()):08x}.json"
 
     def _load(self) -> None:
+        from marionette_mcp.coverage.ledger import Stored
+
         if self._is_shared:
             with contextlib.suppress(OSError, msgspec.DecodeError):
                 self._ledger.merge(msgspec.json.decode(self._file.read_bytes(), type=Stored))

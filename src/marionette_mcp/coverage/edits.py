@@ -1,10 +1,10 @@
 """Which lines two versions of a file share."""
 
-import difflib
-
 
 def kept_lines(old: list[str], new: list[str]) -> dict[int, int]:
     """For each line of `old` that `new` still has, its number there. Numbers start at 1."""
+    import difflib
+
     most = min(len(old), len(new))
     head = next((at for at in range(most) if old[at] != new[at]), most)
     tail = next((at for at in range(most - head) if old[-1 - at] != new[-1 - at]), most - head)

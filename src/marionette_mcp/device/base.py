@@ -10,7 +10,6 @@ from marionette_mcp.facts import Note
 from marionette_mcp.flutter.discovery import FIRST_FRAME_SENT
 from marionette_mcp.phone import display
 from marionette_mcp.phone.changes import Afresh
-from marionette_mcp.phone.launch import Launch, watch_restart
 from marionette_mcp.phone.link import Phone
 from marionette_mcp.protocol.connection import SILENCE, Busy, Connection
 from marionette_mcp.text import Json, cut, quote
@@ -18,6 +17,7 @@ from marionette_mcp.vmservice.client import SERVICE_DISAPPEARED, NoAnswer, RpcEr
 
 if TYPE_CHECKING:
     from marionette_mcp.flutter.runner import FlutterRun
+    from marionette_mcp.phone.launch import Launch
 
 RELOAD_TIMEOUT = 120.0
 _AS_BEFORE = "The app runs as before."
@@ -28,7 +28,7 @@ class Started(NamedTuple):
     """An app that we started: through our entry point or, failing that, without what `losses` names."""
 
     run: "FlutterRun"
-    launch: Launch | None
+    launch: "Launch | None"
     losses: tuple[Note, ...] = ()
 
 
@@ -88,6 +88,8 @@ class Device:
         """Returns when the app runs the new code. Raises with the compiler's messages if it does not."""
         old = self.connection.isolate
         if full and self.is_headless and self.phone.is_present and not self.launch:
+            from marionette_mcp.phone.launch import watch_restart
+
             watch_restart(self.connection, self.phone)
         async with self._reloading:
             was_ended = full and await self._end_if_stuck()

@@ -5,7 +5,6 @@ import io
 import json
 import re
 import shutil
-import sqlite3
 import tempfile
 import zipfile
 import zlib
@@ -59,6 +58,8 @@ def _still_copy(path: Path, is_database: bool) -> Iterator[Path]:
     if not is_database:
         yield path
         return
+    import sqlite3
+
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "copy")
         try:

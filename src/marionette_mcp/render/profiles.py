@@ -1,6 +1,5 @@
 """Why a screen is slow, in about 15 lines."""
 
-import statistics
 from collections.abc import Iterable
 
 from marionette_mcp.facts import Cost, describe
@@ -16,6 +15,8 @@ _DEBUG = (
 
 
 def _frames(profile: Profile) -> str:
+    import statistics
+
     during = f"{profile.seconds:.1f} s" + f" and {count(profile.steps, 'step')}" * bool(profile.steps)
     if not profile.frames:
         return f"No frame was drawn in {during}."
