@@ -1,8 +1,11 @@
 """`marionette` and `marionette_mcp`. A command's module is imported only when it is used, to keep each call quick."""
 
+import atexit
+import contextlib
 import gc
 import importlib
 import io
+import os
 import sys
 
 import click
@@ -71,7 +74,23 @@ def group(ctx: click.Context, /, **options: object) -> None:
     ctx.obj = Options(**options)  # type: ignore[arg-type]
 
 
+class _QuickExit:
+    """Skips taking the interpreter apart, which is a twentieth of a command. Threads and exit handlers end first."""
+
+    def __init__(self) -> None:
+        self.status: object = None
+        atexit.register(self._exit)  # Handlers that are registered later run earlier.
+
+    def _exit(self) -> None:
+        with contextlib.suppress(OSError, ValueError, AttributeError):  # Python reports a closed stream by itself.
+            if isinstance(self.status, int):
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(self.status)
+
+
 def main() -> None:
+    quick_exit = _QuickExit()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -80,8 +99,9 @@ def main() -> None:
     try:
         # On Windows, click would otherwise expand *, ~ and %NAME% in a text to type or a URL pattern.
         group(prog_name="marionette", windows_expand_args=False)
-    finally:
-        gc.freeze()
+    except SystemExit as end:
+        quick_exit.status = end.code
+        raise
 
 
 def serve() -> None:
