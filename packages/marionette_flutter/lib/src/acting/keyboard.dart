@@ -77,6 +77,14 @@ class Keyboard {
   void perform(String selector) =>
       Frames.inApp(() => client.performSelector(selector));
 
+  /// Returns whether the client is one whose text can be selected from here.
+  bool selectAll() {
+    final Object field = client;
+    if (field is! TextSelectionDelegate) return false;
+    Frames.inApp(() => field.selectAll(SelectionChangedCause.keyboard));
+    return true;
+  }
+
   static TextEditingDelta _delta(
     TextEditingValue old,
     TextEditingValue next,

@@ -67,6 +67,12 @@ const _appleSelectors = {
   'Tab': ['insertTab'],
 };
 
+/// On the web Flutter leaves these keys to the browser, which never sees ours.
+final _browserEdits = RegExp('Backspace|Delete|Arrow');
+
+@visibleForTesting
+bool isInBrowser = kIsWeb;
+
 Future<Json> pressKey(Call call) async {
   final name = call.string('key')!;
   final held = modifiersOf(call);
@@ -207,9 +213,15 @@ bool _edit(Keyboard keyboard, _Key key, List<String> held, bool types) {
   }
   final isApple = defaultTargetPlatform == TargetPlatform.macOS ||
       defaultTargetPlatform == TargetPlatform.iOS;
+  final command = isApple ? 'meta' : 'control';
+  if (isInBrowser && key.code == 'KeyA' && held.singleOrNull == command) {
+    return keyboard.selectAll();
+  }
   final variants = _appleSelectors[key.code];
-  if (!isApple || variants == null) return false;
-  final variant = held.contains('meta') ? 2 : (held.contains('alt') ? 1 : 0);
+  final edits = isInBrowser ? key.code.startsWith(_browserEdits) : isApple;
+  if (!edits || variants == null) return false;
+  final byWord = held.contains(isApple ? 'alt' : 'control');
+  final variant = held.contains('meta') ? 2 : (byWord ? 1 : 0);
   var selector = variants.elementAtOrNull(variant) ?? variants.first;
   if (held.contains('shift')) {
     if (selector == 'insertTab') selector = 'insertBacktab';

@@ -18,6 +18,7 @@ import '../protocol/journal.dart';
 import '../protocol/json.dart';
 import '../rules/screen.dart';
 import 'recorded_requests.dart';
+import 'reloads.dart';
 
 /// The number changes when the shape of replies does, so that today's code can
 /// serve beside an older copy.
@@ -59,6 +60,7 @@ Future<Json> _hello(Call call) async {
   return {
     'journalId': journal.id,
     'hasRequests': journal.hasRequests,
+    if (kIsWeb) 'reloadStamp': reloadStamp(),
     if (!kIsWeb) 'journalObject': Service.getObjectId(journal)
   };
 }
