@@ -59,7 +59,9 @@ def test_the_core_needs_nothing_above_widgets_and_no_dart_io():
     core = "".join(dart_package.sources("marionette_flutter.dart").values())
     imported = set(re.findall(r"^import '(\w+:[^']+)'", core, re.MULTILINE))
     assert "package:flutter/widgets.dart" in imported
-    assert {uri for uri in imported if re.search(r"dart:io|material|cupertino|package:(?!flutter/)", uri)} == set()
+    assert {
+        uri for uri in imported if re.search(r"dart:(io|isolate)|material|cupertino|package:(?!flutter/)", uri)
+    } == set()
 
 
 def test_each_rule_has_widget_tests_and_each_refusal_has_words():

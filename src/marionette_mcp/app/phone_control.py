@@ -25,6 +25,8 @@ class PhoneControl:
             await self._dispatcher.ready()
         except (MainFailed, Stalled):
             return await self._phone.hello()  # A stub may be just what the next start needs.
+        if self._device.why_no_code:
+            raise Unsupported(f"{what} is unavailable: {self._device.why_no_code}. Launch the app with no device.")
         if not self._phone.is_present and (why := await self._dispatcher.attach()):
             raise Unsupported(f"{what} needs code of ours that this app lacks, and {why}. Start it with launch.")
         return await self._open()

@@ -100,7 +100,7 @@ class Device:
                 reason = await self._reload_through_service(full)
                 errors = await self._compile_errors() if reason is not None else []
             if reason is not None:
-                error = _why_not_reloaded(reason, errors, full)
+                error = _why_not_reloaded(self._explained(reason), errors, full)
                 raise (
                     error.saying(str(error).replace(_AS_BEFORE, "The app was stuck, and has been ended."))
                     if was_ended
@@ -113,6 +113,10 @@ class Device:
                         "`flutter run` reported a restart, but the app's isolate is the same as before."
                     )
                 await asyncio.sleep(0.01)
+
+    def _explained(self, reason: str) -> str:
+        """The tool's reason for a failed reload, or a better one."""
+        return reason
 
     async def _end_if_stuck(self) -> bool:
         """A restart runs on the app's own thread, and so would wait for an endless loop to end."""

@@ -1,7 +1,12 @@
 """A browser, whose VM service is an imitation that lacks much."""
 
+import json
+import os
+
+from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unreachable, Unsupported
+from marionette_mcp.protocol.wire import CALL
 from marionette_mcp.text import Json
 
 # `flutter run` answers such a reload with success, and only its console says that no page took the code.
@@ -26,19 +31,29 @@ class Web(Device):
         self._require_delivered()
 
     def _require_delivered(self) -> None:
-        if self.run and any(line in self.run.complaints() for line in _NOT_DELIVERED):
+        if self.run and any(map(self.run.line_with, _NOT_DELIVERED)):
             raise Unreachable(
                 "The code compiles, but no browser has loaded it. Open or refresh the app's page."
             ) from None
+
+    def _explained(self, reason: str) -> str:
+        """The tool says only that it failed to recompile. Its console names the change that cannot be reloaded."""
+        if self.run and self.run.line_with("Hot reload rejected"):
+            return (self.run.line_with("Exception: ") or reason).removeprefix("Exception: ")
+        return reason
 
     async def _reload_through_service(self, full: bool) -> str | None:
         if full and self.connection.services.get("hotRestart", {}).get("alias") == "DWDS":
             raise Unsupported(
                 "On the web, only an app started with launch can be restarted with new code. Use hot_reload."
             )
+        before = await self._reload_stamp()
         if (reason := await super()._reload_through_service(full)) is not None:
             return reason
-        # The service reports success whatever the compiler said.
+        # The service reports success whatever the compiler said. So the app is asked or, failing that, the analyzer.
+        after = await self._reload_stamp()
+        if before is not None and after is not None:
+            return "" if after == before else None
         try:
             errors = await self._compile_errors()
         except MarionetteError:
@@ -46,6 +61,13 @@ class Web(Device):
         if errors:
             doubt = "The reload may have failed: on the web, only the console of `flutter run` says."
             raise OutcomeUnknown("\n".join([doubt, *errors]))
+        return None
+
+    async def _reload_stamp(self) -> object:
+        """A value that each reload changes. None if the app's copy of our package gives none."""
+        with swallowing(MarionetteError):
+            hello = {"op": "hello", "id": os.urandom(4).hex()}
+            return (await self.connection.call(CALL, {"json": json.dumps(hello)})).get("reloadStamp")
         return None
 
     async def _compile_errors(self) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.events.log import ECHO_MS, LEVELS, LONGEST_LINE, MOST_LINES, Event, EventLog, Position
+from marionette_mcp.flutter import stacks
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json
 from marionette_mcp.vmservice.objects import text_of
@@ -16,7 +17,8 @@ from marionette_mcp.vmservice.objects import text_of
 STREAMS = ("Stdout", "Stderr", "Logging", "Extension")
 # How the engine begins an error that nothing caught.
 UNHANDLED = "Unhandled Exception: "
-_STACK_LINE = re.compile(r"#\d+ |\(elided |<asynchronous suspension>")
+# How a browser begins one. Flutter has no hook for those on the web.
+_UNHANDLED_IN_BROWSER = re.compile(r"(Rethrown)?DartError: ")
 
 
 class Console:
@@ -79,13 +81,20 @@ class Console:
             message, _, stack = text.removeprefix(UNHANDLED).partition("\n#0")
             self.log.add(Event(time, "error", message, "flutter", stack, stream=stream))
             return
+        if stream == "Stderr" and (prefix := _UNHANDLED_IN_BROWSER.match(text)):
+            message, stack = stacks.split(text[prefix.end() :])
+            self.log.add(Event(time, "error", message, "flutter", stack, stream=stream))
+            return
         last = self.log.last
         is_after_hook = last and last.source == "hook" and time - last.time < ECHO_MS
         # A profile build prints an error's text, and then its stack line by line.
-        if last and is_after_hook and (text in last.text.splitlines() or _STACK_LINE.match(text)):
+        if last and is_after_hook and (text in last.text.splitlines() or stacks.is_frame(text)):
             return
         # With structured errors off, Flutter prints what our hook has reported.
         begins = re.match(r"══╡ EXCEPTION CAUGHT|Another exception was thrown", text)
+        if begins and stream == "Stderr":  # A browser has it in one piece, and often before our hook's event.
+            self.log.add(Event(time, "warning", text, "dump", stream=stream))
+            return
         in_dump = self._dumping_at is not None and time - self._dumping_at < ECHO_MS  # A restart may cut it short.
         if in_dump or (begins and self._follows_hook(time)):
             has_ended = text.endswith("═" * 90) or text.startswith("Another exception")

@@ -131,8 +131,11 @@ class EventLog:
                 del self._numbered[next(iter(self._numbered))]
         self.end[event.stream] = max(event.number, self.end.get(event.stream, 0))
         event.text = cut(_COLOUR.sub("", event.text), LONGEST_LINE)
-        if self._is_echo(event):
+        if self._is_echo(event) or (event.source == "dump" and self._near(event, "hook")):
             return
+        if event.source == "hook" and (dump := self._near(event, "dump")):
+            self._events.remove(dump)
+            self._characters -= len(dump.text)
         self._events.append(event)
         self._characters += len(event.text)
         while len(self._events) > MOST_LINES or (self._characters > MOST_CHARACTERS and len(self._events) > 1):
@@ -168,6 +171,10 @@ class EventLog:
                 other.echoed = True
                 return True
         return False
+
+    def _near(self, event: Event, source: str) -> Event | None:
+        """An event from `source` at about the same time. Flutter's dump of an error only repeats our hook's event."""
+        return next((it for it in self._recent() if it.source == source and abs(it.time - event.time) < ECHO_MS), None)
 
     def _recent(self) -> Iterator[Event]:
         return (event for event, _ in zip(reversed(self._events), range(300), strict=False))

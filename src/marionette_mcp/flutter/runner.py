@@ -13,7 +13,7 @@ from pathlib import Path
 
 from marionette_mcp import caller
 from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
-from marionette_mcp.flutter import diagnostics, processes, sdk
+from marionette_mcp.flutter import diagnostics, processes, sdk, stacks
 from marionette_mcp.flutter.project import path_of
 from marionette_mcp.text import Json, cut, one_line, quote
 
@@ -114,7 +114,12 @@ class FlutterRun:
 
     def complaints(self) -> str:
         """The compiler's errors or, if it had none, the end of the tool's output."""
-        return "\n".join(self.compile_errors() or [quote(cut(line, 300)) for line in list(self._output)[-15:]])
+        end = stacks.shortened(self._output)[-15:]
+        return "\n".join(self.compile_errors() or [quote(cut(line, 300)) for line in end])
+
+    def line_with(self, text: str) -> str | None:
+        """The first that the tool has printed since the last reload or restart began."""
+        return next((line for line in self._output if text in line), None)
 
     def kill(self) -> None:
         processes.kill_tree(self._process)

@@ -6,12 +6,14 @@ import time
 from typing import NamedTuple
 
 from marionette_mcp.errors import BadInput, MarionetteError, OutcomeUnknown, Unsupported
+from marionette_mcp.flutter import stacks
 from marionette_mcp.protocol.connection import Connection, Interrupted
 from marionette_mcp.text import Json, cut, quote
 from marionette_mcp.vmservice.client import RpcError
 from marionette_mcp.vmservice.objects import text_of
 
 COMPILE_ERROR = 113
+_BROWSER_COMPILE_ERROR = "CompilationError: "
 # The VM evaluates wherever it interrupts the app, even in the middle of a frame. So the expression is put on the
 # event loop, and its outcome is read from a list: [value] or [null, error].
 _DEFERRED = (
@@ -49,7 +51,7 @@ async def evaluate(
     try:
         holder = await connection.call("evaluate", request | ({"scope": scope} if scope else {}), timeout)
         if holder["type"] == "@Error":
-            raise MarionetteError(f"The VM could not run the expression: {quote(cut(holder['message'], 600))}")
+            raise _why_not_run(holder["message"])
         value, *thrown = await _outcome(connection, holder["id"], timeout)
     except Interrupted as cause:
         raise OutcomeUnknown(f"The expression may have run, or may yet: {cause.clause}. {cause.advice}") from None
@@ -58,7 +60,7 @@ async def evaluate(
     if thrown:
         message = await text_of(connection.vm, connection.isolate or "", thrown[0], 8000)
         place = connection.project.blame(message)
-        said = quote(cut(message.partition("\n#0")[0], 1000))
+        said = quote(cut(stacks.split(message)[0], 1000))
         raise MarionetteError(f"The expression threw {said}{f' ({place})' if place else ''}.", "threw")
     return value
 
@@ -71,9 +73,11 @@ async def in_first(connection: Connection, scopes: list[Scope], expression: str)
     # The compiler is asked about the expression alone, so that its words are about nothing else. This runs none of it.
     alone = {"targetId": scopes[0].target, "expression": f"() async => {_one_line(expression)}"}
     try:
-        await connection.call("evaluate", alone | {"scope": _variables(scopes[0])}, 10)
+        answer = await connection.call("evaluate", alone | {"scope": _variables(scopes[0])}, 10)
     except RpcError as error:
         raise _why_not(connection, error) from None
+    if answer["type"] == "@Error":
+        raise _why_not_run(answer["message"])
     raise BadInput("The expression does not compile. It must be one expression, with no comment.", "does_not_compile")
 
 
@@ -93,6 +97,17 @@ async def _outcome(connection: Connection, holder: str, timeout: float) -> list[
             raise OutcomeUnknown(f"The expression was started, but has not finished after {timeout:g} s.")
         await asyncio.sleep(0.01)
     return list(outcome)
+
+
+def _why_not_run(message: str) -> MarionetteError:
+    """A browser's debug service gives the compiler's errors as values, followed by our code round the expression."""
+    if not message.startswith(_BROWSER_COMPILE_ERROR):
+        return MarionetteError(f"The VM could not run the expression: {quote(cut(message, 600))}")
+    reason = message.removeprefix(_BROWSER_COMPILE_ERROR).splitlines()[0]
+    if reason.startswith("Internal error"):
+        crash = quote(cut(reason.partition(":#0")[0], 300))
+        return MarionetteError(f"Dart's compiler for the web crashed: {crash}. Starting the app anew may help.")
+    return BadInput(f"The expression does not compile: {quote(cut(reason, 600))}", "does_not_compile")
 
 
 def _why_not(connection: Connection, error: RpcError) -> MarionetteError:

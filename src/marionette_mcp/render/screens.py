@@ -43,7 +43,7 @@ def on_top(name: str) -> str:
 
 def held(value: str | None, hidden: int | None) -> str:
     """What a field holds."""
-    return short(value or "") if hidden is None else f"{hidden} hidden characters"
+    return short(value or "") if hidden is None else count(hidden, "hidden character")
 
 
 @describe.register
