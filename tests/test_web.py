@@ -10,12 +10,15 @@ import pytest
 
 from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.device.base import Device, Started
-from marionette_mcp.device.web import Web
+from marionette_mcp.device.web import Web, WebServer
 from marionette_mcp.errors import BadInput, MarionetteError, OutcomeUnknown, Unreachable, Unsupported
 from marionette_mcp.events.console import Console
+from marionette_mcp.flutter.discovery import FIRST_FRAME_SENT
 from marionette_mcp.flutter.project import Project
 from marionette_mcp.flutter.runner import FlutterRun
 from marionette_mcp.protocol import evaluation
+from marionette_mcp.protocol.connection import Connection
+from marionette_mcp.protocol.wire import CALL
 
 STACK = """\
 dart-sdk/lib/_internal/js_dev_runtime/private/ddc_runtime/errors.dart 274:3  throw_
@@ -68,6 +71,23 @@ def test_a_restart_that_no_page_took_is_not_left_in_doubt(monkeypatch):
         reload("Restarted application in 300ms.", full=True)
 
 
+def test_a_restart_under_the_web_server_is_told_by_a_new_journal(monkeypatch):
+    async def restart(*journals):
+        left = list(journals)
+
+        async def call(method, *_, **__):
+            return {"journalId": left.pop(0) if len(left) > 1 else left[0]} if method == CALL else {}
+
+        app = SimpleNamespace(isolate="1", call=call, was_busy=False)
+        await WebServer(app, Started(flutter_run("Restarted application.", {"code": 0}), None)).reload(full=True)
+        return app
+
+    assert asyncio.run(restart("old", "old", None, "new")).isolate is None
+    monkeypatch.setattr("marionette_mcp.device.web.RESTART_TIMEOUT", 0)
+    with pytest.raises(OutcomeUnknown, match="has not started again"):
+        asyncio.run(restart("old"))
+
+
 def test_a_rejected_reload_names_the_change():
     console = "Exception: Const class cannot remove fields: Shop\nHot reload rejected due to unsupported changes."
     with pytest.raises(MarionetteError, match=r'rejected: "Const class cannot remove fields: Shop".*hot_restart'):
@@ -105,6 +125,17 @@ def test_a_reload_by_the_service_is_a_success_only_if_the_app_was_rebuilt(monkey
 def test_a_long_stack_leaves_its_error_in_the_end_of_the_console(frame):
     end = reload(f"DartError: No fonts\n{frame * 30}Application finished.").complaints().splitlines()
     assert (end[0], len(end), end[-1]) == ('"DartError: No fonts"', 5, '"Application finished."')
+
+
+def test_an_isolate_of_the_web_server_is_found_though_it_has_no_pause_event():
+    isolate = {"id": "1", "pauseEvent": None, "libraries": [], "extensionRPCs": [FIRST_FRAME_SENT]}
+    answers = {"_flutter.listViews": {"views": [{"isolate": isolate}]}, "getIsolate": isolate}
+
+    async def call(method, *_):
+        return answers.get(method, {"enabled": "true"})
+
+    vm = SimpleNamespace(call=call, send=lambda method, _: asyncio.ensure_future(call(method)), closed=False)
+    assert asyncio.run(Connection(vm).find_isolate()) == "1"
 
 
 def stderr(text, time=5000):

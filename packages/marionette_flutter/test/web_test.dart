@@ -25,15 +25,14 @@ const _field = Shortcuts(
 void main() {
   tearDown(() => isInBrowser = false);
 
-  for (final (inBrowser, keys, expected) in [
-    (true, 'backspace', 'one tw'),
-    (true, 'arrowLeft X', 'one twXo'),
-    (true, 'control+backspace', 'one '),
-    (true, 'control+a delete X', 'X'),
-    (false, 'backspace', 'one two'),
+  for (final (keys, expected) in [
+    ('backspace', 'one tw'),
+    ('arrowLeft X', 'one twXo'),
+    ('control+backspace', 'one '),
+    ('control+a delete X', 'X'),
   ]) {
-    acts('$keys, in a browser: $inBrowser', _field, (user) async {
-      isInBrowser = inBrowser;
+    acts('$keys edits a field in a browser', _field, (user) async {
+      isInBrowser = true;
       await user.does('enter_text', {'type': 'TextField', 'input': 'one two'});
       for (final chord in keys.split(' ')) {
         final [...modifiers, key] = chord.split('+');
@@ -42,6 +41,12 @@ void main() {
       expect(find.text(expected), findsOneWidget);
     });
   }
+
+  acts('elsewhere, a key that is given up edits nothing', _field, (user) async {
+    await user.does('enter_text', {'type': 'TextField', 'input': 'one'});
+    await user.fails('press_key', {'key': 'backspace'});
+    expect(find.text('one'), findsOneWidget);
+  });
 
   testWidgets('only a reload changes the stamp', (tester) async {
     await tester.pumpWidget(page([const TextField()]));

@@ -130,6 +130,8 @@ class Dispatcher:
             self._driver = published.Published(self._connection, why)
         else:
             hello = await self._wire.greet()
+            if self._device.keeps_isolate and self.journal_id not in ("", hello["journalId"]):
+                is_new = True
             self.journal_id, self.has_seam = hello["journalId"], bool(hello.get("hasRequests"))
         if is_new:
             await self.requests.begin()

@@ -11,6 +11,7 @@ from marionette_mcp.app.dispatcher import Dispatcher
 from marionette_mcp.app.family import Family
 from marionette_mcp.app.phone_control import PhoneControl
 from marionette_mcp.app.settings import Settings
+from marionette_mcp.device.base import Device
 from marionette_mcp.errors import BadInput, Unsupported
 from marionette_mcp.events.requests import whole
 from marionette_mcp.facts import Request
@@ -40,6 +41,7 @@ class Explaining(Family):
     _actor: Actor
     _connection: Connection
     _control: PhoneControl
+    _device: Device
     _dispatcher: Dispatcher
     _secrets: Secrets
     _settings: Settings
@@ -91,6 +93,8 @@ class Explaining(Family):
         """Run a Dart expression in main's library, in another, or on a target's widget or State, with its context."""
         if not self._settings.evaluate:
             raise Unsupported("evaluate is turned off with --no-evaluate.")
+        if self._device.why_no_evaluation:
+            raise Unsupported(self._device.why_no_evaluation)
         connection, report = self._connection, await self._actor.begin()
         scopes = await self._scopes_for(expression, target) if has_target({**target}) else None
         value, on = await evaluation.in_first(

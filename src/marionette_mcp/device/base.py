@@ -43,6 +43,9 @@ class Device:
     # How long a call may wait for its reply before it must be asked for again, in seconds.
     longest_call: float | None = None
     why_no_code: str | None = None
+    why_no_evaluation: str | None = None
+    # Its isolate's id outlasts a restart, so only a new journal shows one.
+    keeps_isolate = False
 
     def __init__(self, connection: Connection, started: Started | None = None) -> None:
         self.connection = connection
@@ -86,7 +89,7 @@ class Device:
 
     async def reload(self, *, full: bool) -> None:
         """Returns when the app runs the new code. Raises with the compiler's messages if it does not."""
-        old = self.connection.isolate
+        old = await self._current_start() if full else None
         if full and self.is_headless and self.phone.is_present and not self.launch:
             from marionette_mcp.phone.launch import watch_restart
 
@@ -106,13 +109,19 @@ class Device:
                     if was_ended
                     else error
                 )
-            until = time.monotonic() + 5
-            while full and self.connection.isolate == old:
-                if time.monotonic() > until:
-                    raise OutcomeUnknown(
-                        "`flutter run` reported a restart, but the app's isolate is the same as before."
-                    )
-                await asyncio.sleep(0.01)
+            if full:
+                await self._see_restart(old)
+
+    async def _current_start(self) -> object:
+        """A value that each restart changes."""
+        return self.connection.isolate
+
+    async def _see_restart(self, old: object) -> None:
+        until = time.monotonic() + 5
+        while self.connection.isolate == old:
+            if time.monotonic() > until:
+                raise OutcomeUnknown("`flutter run` reported a restart, but the app's isolate is the same as before.")
+            await asyncio.sleep(0.01)
 
     def _explained(self, reason: str) -> str:
         """The tool's reason for a failed reload, or a better one."""

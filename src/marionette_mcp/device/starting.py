@@ -13,7 +13,7 @@ from marionette_mcp import caller, files
 from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device, Started
 from marionette_mcp.device.headless import DEVICE_ID, Headless
-from marionette_mcp.device.web import Web
+from marionette_mcp.device.web import Web, WebServer
 from marionette_mcp.errors import BadInput, MarionetteError
 from marionette_mcp.flutter.discovery import ui_isolate
 from marionette_mcp.flutter.project import OUR_FOLDER
@@ -21,7 +21,7 @@ from marionette_mcp.phone.changes import Change
 from marionette_mcp.protocol.connection import Connection
 from marionette_mcp.text import Json, bare
 
-KINDS = {device.kind: device for device in (Device, Headless, Web)}
+KINDS = {device.kind: device for device in (Device, Headless, Web, WebServer)}
 
 
 class Build(Struct, frozen=True):
@@ -98,6 +98,8 @@ async def start(build: Build, before: list[Change], state: Path | None, timeout:
 
 async def kind_of(connection: Connection, started: Started | None) -> str:
     """An app that we did not start is asked what program runs it, since it may be on another machine."""
+    if connection.about.get("name") == "WebSocketDebugProxy":
+        return WebServer.kind
     if str(connection.about.get("name", "")).endswith("DebugProxy"):
         return Web.kind
     if started:

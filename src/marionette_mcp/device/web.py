@@ -1,7 +1,9 @@
 """A browser, whose VM service is an imitation that lacks much."""
 
+import asyncio
 import json
 import os
+import time
 
 from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device
@@ -11,6 +13,7 @@ from marionette_mcp.text import Json
 
 # `flutter run` answers such a reload with success, and only its console says that no page took the code.
 _NOT_DELIVERED = ("Recompile complete. No client connected.", "Recompile complete. Page requires refresh.")
+RESTART_TIMEOUT = 30.0
 
 
 class Web(Device):
@@ -47,11 +50,11 @@ class Web(Device):
             raise Unsupported(
                 "On the web, only an app started with launch can be restarted with new code. Use hot_reload."
             )
-        before = await self._reload_stamp()
+        before = await self._ask_app("reloadStamp")
         if (reason := await super()._reload_through_service(full)) is not None:
             return reason
         # The service reports success whatever the compiler said. So the app is asked or, failing that, the analyzer.
-        after = await self._reload_stamp()
+        after = await self._ask_app("reloadStamp")
         if before is not None and after is not None:
             return "" if after == before else None
         try:
@@ -63,11 +66,11 @@ class Web(Device):
             raise OutcomeUnknown("\n".join([doubt, *errors]))
         return None
 
-    async def _reload_stamp(self) -> object:
-        """A value that each reload changes. None if the app's copy of our package gives none."""
+    async def _ask_app(self, fact: str) -> object:
+        """A part of its greeting. None if it does not answer, or its copy of our package is too old to say."""
         with swallowing(MarionetteError):
             hello = {"op": "hello", "id": os.urandom(4).hex()}
-            return (await self.connection.call(CALL, {"json": json.dumps(hello)})).get("reloadStamp")
+            return (await self.connection.call(CALL, {"json": json.dumps(hello)})).get(fact)
         return None
 
     async def _compile_errors(self) -> list[str]:
@@ -78,3 +81,23 @@ class Web(Device):
         if project.root is None:
             raise MarionetteError("It failed. See the console of `flutter run`.")
         return await diagnostics.from_analyzer(await sdk.found(project.root), project.root)
+
+
+class WebServer(Web):
+    """`flutter run -d web-server`. Its debug service reaches the page by a socket, and has no debugger behind it."""
+
+    kind = "web-server"
+    keeps_isolate = True
+    why_no_evaluation = "evaluate needs a debugger, which `-d web-server` lacks. Run the app on the device chrome."
+
+    async def _current_start(self) -> object:
+        return await self._ask_app("journalId")
+
+    async def _see_restart(self, old: object) -> None:
+        self._require_delivered()
+        until = time.monotonic() + RESTART_TIMEOUT
+        while await self._current_start() in (old, None):
+            if time.monotonic() > until:
+                raise OutcomeUnknown("`flutter run` reported a restart, but the app has not started again.")
+            await asyncio.sleep(0.1)
+        self.connection.isolate = None  # The app is then waited for and greeted, as after any restart.

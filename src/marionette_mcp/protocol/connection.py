@@ -151,7 +151,7 @@ class Connection:
             return
         isolate = await self.vm.call("getIsolate", {"isolateId": wanted}, 15)
         self.extensions.update(isolate.get("extensionRPCs", []))  # Events may have told of newer ones meanwhile.
-        self._note_pause(isolate.get("pauseEvent", {}))
+        self._note_pause(isolate.get("pauseEvent") or {})  # It is null under `flutter run -d web-server`.
         if "rootLib" in isolate:
             self._last_read = wanted, time.monotonic()
             self._libraries = {library["uri"]: library["id"] for library in isolate.get("libraries", ())}
@@ -196,6 +196,8 @@ class Connection:
             isinstance(error, RpcError) and error.number == SERVICE_DISAPPEARED
         ):
             raise await self._gone()
+        if isinstance(error, RpcError) and "No clients available" in error.details:  # A web server's debug service.
+            raise Interrupted("no browser has the app's page open", "Open or refresh it.")
         return answer.done()
 
     async def check(self, unless: asyncio.Future[Json] | None = None) -> None:

@@ -168,7 +168,7 @@ class VmClient:
             answer.set_exception(RpcError(method, message["error"]))
         elif not isinstance(result, dict):
             answer.set_exception(Unreachable(f"{address(self.uri)} is no Dart VM service."))
-        elif result.keys() == {"code", "message", "data"}:  # An extension's error, from a browser that is not Chrome.
+        elif result.keys() - {"type"} == {"code", "message", "data"}:  # An extension's error, under `-d web-server`.
             answer.set_exception(RpcError(method, result))
         elif result.get("kind") == "Expired":
             answer.set_exception(Collected("The VM no longer has that object."))
