@@ -8,6 +8,7 @@ import time
 from marionette_mcp.debug import swallowing
 from marionette_mcp.device.base import Device
 from marionette_mcp.errors import MarionetteError, OutcomeUnknown, Unreachable, Unsupported
+from marionette_mcp.facts import Note
 from marionette_mcp.protocol.wire import CALL
 from marionette_mcp.text import Json
 
@@ -89,6 +90,10 @@ class WebServer(Web):
     kind = "web-server"
     keeps_isolate = True
     why_no_evaluation = "evaluate needs a debugger, which `-d web-server` lacks. Run the app on the device chrome."
+
+    @property
+    def losses(self) -> tuple[Note, ...]:
+        return (*super().losses, Note(kind="no_console"))
 
     async def _current_start(self) -> object:
         return await self._ask_app("journalId")

@@ -28,6 +28,8 @@ NOTES = {
     "hot_restart.",
     "explored_from_state": "The app had stored things before its last restart, so each start began at its first screen "
     "with those, from {message}.",
+    "no_console": "Under `-d web-server`, prints and uncaught asynchronous errors are not seen. The device chrome "
+    "has them.",
     "no_phone": "No plugin is simulated, because our code does not compile with this Flutter: {message}",
     "no_seam": "The app runs without the seam: it sees this machine, and its clock, its workers, its sockets and its "
     "files are out of our reach. explore, set_clock and recorded flows will refuse to run. The cause: {message}",
