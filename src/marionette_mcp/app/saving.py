@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import itertools
 import os
 import re
 from collections.abc import Iterator
@@ -25,7 +24,7 @@ from marionette_mcp.phone.changes import MAX_SEED
 from marionette_mcp.results import SavedFlow, SavedState
 from marionette_mcp.secrets.hiding import Secrets
 from marionette_mcp.steps.recorder import MOST_STEPS, RESTART, Recorder, Recording
-from marionette_mcp.steps.step import Step
+from marionette_mcp.steps.step import Step, head_of
 from marionette_mcp.text import count
 from marionette_mcp.tools import variables
 from marionette_mcp.tools.declaration import tool
@@ -44,8 +43,7 @@ def _numbers(text: str) -> set[int]:
 def _with_responses(steps: list[Step], responses: Step) -> list[Step]:
     """The responses stand in for the server, and so also for each stub that let requests through to it."""
     steps = [responses if step.args.get("pass_through") else step for step in steps]
-    head = itertools.takewhile(lambda step: step.can_precede_main, steps)
-    return steps if responses in head else [responses, *steps]
+    return steps if responses in head_of(steps) else [responses, *steps]
 
 
 class Saving(Family):

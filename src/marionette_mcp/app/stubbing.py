@@ -183,7 +183,7 @@ class Stubbing(Family):
 
     async def _change_stubs(self, change: Change, hello: Hello, notes: tuple[Note, ...] = (), **more: Any) -> Stubbed:
         changed = await self._control.change(change, hello)
-        added = [*(stub for stub in change.requests if not stub.is_twin), *change.plugins]
+        added = [*(stub for stub in change.requests if not stub.is_fallback), *change.plugins]
         clears = change.clear_requests is not None or change.clear_plugins is not None
         facts = msgspec.convert(added, tuple[Stub, ...], from_attributes=True)
         if changed.still_open:

@@ -16,12 +16,12 @@ from marionette_mcp.cli.options import Options, coverage_option, json_option, wr
 from marionette_mcp.errors import BadInput
 from marionette_mcp.flows import conditions, reports
 from marionette_mcp.flows import export as exporting
-from marionette_mcp.flows.replay import FlowResult, StepResult, head_of, start_of
+from marionette_mcp.flows.replay import FlowResult, StepResult, start_of
 from marionette_mcp.flows.replay import replay as replay_flow
 from marionette_mcp.flutter import dart_package
 from marionette_mcp.flutter.project import pubspec_of, require_root, root_above
 from marionette_mcp.steps import flow_file
-from marionette_mcp.steps.step import Step
+from marionette_mcp.steps.step import Step, head_of
 from marionette_mcp.text import Json, suggest
 
 _FILE = click.Path(path_type=Path, dir_okay=False)

@@ -24,7 +24,7 @@ from marionette_mcp.phone.stubs import SEAL
 from marionette_mcp.render import diff_reports
 from marionette_mcp.results import Coverage, Delta, Diff, Difference
 from marionette_mcp.steps import flow_file, flow_text
-from marionette_mcp.steps.step import Step
+from marionette_mcp.steps.step import Step, head_of
 from marionette_mcp.text import Json, bare
 from marionette_mcp.tools import variables
 
@@ -91,10 +91,10 @@ class DiffRun:
     def _trail_of(self, flow: flow_file.Flow, values: Mapping[str, str]) -> Trail:
         # The two apps' pictures are compared with each other, and a stored one must not be written.
         steps = [it for it in zip(flow.resolve(values), flow.steps, strict=True) if it[0].tool != "compare_screenshot"]
-        head = list(itertools.takewhile(lambda it: it[0].can_precede_main, steps))
-        is_sized = any(step.args.keys() & {"size", "model", "orientation"} for step, _ in head)
+        head = head_of(step for step, _ in steps)
+        is_sized = any(step.args.keys() & {"size", "model", "orientation"} for step in head)
         setup = Setup(
-            (*self._head, _READS_WRITES, *(step for step, _ in head)),
+            (*self._head, _READS_WRITES, *head),
             self.seed if flow.seed is None else flow.seed,
             flow.state or self.state,
             None if is_sized else flow.screen,

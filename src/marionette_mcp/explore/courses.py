@@ -10,7 +10,7 @@ from marionette_mcp.explore.subject import Start
 from marionette_mcp.phone import stubs
 from marionette_mcp.phone.changes import RequestStub
 from marionette_mcp.steps import flow_file
-from marionette_mcp.steps.step import Step
+from marionette_mcp.steps.step import Step, head_of
 from marionette_mcp.text import Json
 
 SEAL = Step("stub_request", stubs.SEAL)
@@ -35,7 +35,7 @@ class Course(Struct):
         steps = [*map(flow_file.at_its_file, flow.steps)]
         if other := next((step for step in steps if step.app), None):
             raise BadInput(f"{other.place}: explore walks one app, and this step is for another.")
-        head = list(itertools.takewhile(lambda step: step.can_precede_main, steps))
+        head = head_of(steps)
         legs: list[list[Step]] = []
         for step in steps[len(head) :]:
             if not step.in_flow.is_check:
@@ -80,7 +80,7 @@ class Origin(Struct):
 
 def flow_to(origin: Origin, course: Course, start: Start, steps: list[Step], *, sealed: bool) -> list[Step]:
     """The steps that we were given may write, as they did once. The seal comes before the first of our own."""
-    leading = list(itertools.takewhile(lambda step: step.can_precede_main, origin.prelude))
+    leading = head_of(origin.prelude)
     head = [*([Step("set_clock", origin.clock)] if origin.clock else []), *origin.earlier, *leading]
     if not course.head or head[-len(course.head) :] != course.head:
         head += course.head

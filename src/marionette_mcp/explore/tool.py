@@ -1,6 +1,5 @@
 """Finding what breaks, with no model."""
 
-import itertools
 import os
 from pathlib import Path
 from typing import Annotated
@@ -34,9 +33,10 @@ def _before_main(args: Json) -> list[Json]:
     if not args.get("flow"):
         return [] if args.get("allow_writes") else [{"stub_request": SEAL}]
     from marionette_mcp.steps import flow_file
+    from marionette_mcp.steps.step import head_of
 
     flows = [flow_file.load(Path(path)).resolve(os.environ) for path in args["flow"]]
-    heads = [list(itertools.takewhile(lambda step: step.can_precede_main, steps)) for steps in flows]
+    heads = [head_of(steps) for steps in flows]
     # The first head is in force for all flows. That is worth it only if none of them may reach the real server.
     are_recorded = all(any("har" in step.args for step in head) for head in heads)
     return [step.as_json() for step in heads[0]] if len(heads) == 1 or are_recorded else []

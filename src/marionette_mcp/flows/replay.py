@@ -16,7 +16,7 @@ from marionette_mcp.render import phone
 from marionette_mcp.render.effects import caused
 from marionette_mcp.results import ActionResult, Effects, Result
 from marionette_mcp.steps.flow_file import Flow
-from marionette_mcp.steps.step import NO_MODEL, Step
+from marionette_mcp.steps.step import NO_MODEL, Step, head_of
 
 # How long the app is watched after the last step, in seconds.
 AFTERMATH = 1.0
@@ -48,11 +48,6 @@ class FlowResult:
     @property
     def seconds(self) -> float:
         return sum(result.seconds for result in self.steps)
-
-
-def head_of(calls: list[Step]) -> list[Step]:
-    """The first steps, as far as they can be in force before `main`."""
-    return list(itertools.takewhile(lambda call: call.can_precede_main, calls))
 
 
 def start_of(flow: Flow, head: list[Step]) -> list[Step]:

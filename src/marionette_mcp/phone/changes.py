@@ -42,7 +42,7 @@ class RequestStub(Struct, frozen=True, kw_only=True, omit_defaults=True):
     recorded: bool = False
     strict: bool = False
     # It gives another's response again, to a request that differs in its ids and times.
-    is_twin: bool = False
+    is_fallback: bool = False
     # An event stream stays open otherwise.
     ends_stream: bool = False
     # Whether it is the seal, which holds sockets, processes and files back too.

@@ -101,7 +101,7 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
         raise BadInput(f"{path} is no HAR file: {cut(str(error), 200)}.") from None
     if strict and not entries:  # The app is to make no request.
-        return Recorded([RequestStub(url="", recorded=True, strict=True, is_twin=True)], [])
+        return Recorded([RequestStub(url="", recorded=True, strict=True, is_fallback=True)], [])
     usable, notes = [], []
     left_out = collections.defaultdict[str, list[str]](list)
     for number, raw in enumerate(entries, 1):
@@ -124,8 +124,10 @@ def load(path: str, delay: int | None = None, *, strict: bool = False) -> Record
         Note(kind="left_out", name=why, message=f"{len(names)} ({', '.join(names[:3])}{', …' if names[3:] else ''})")
         for why, names in left_out.items()
     ]
-    twins = [_twin(stub, url=url) for stub in usable if (url := _loose_url(stub)) != stub.url]
-    return Recorded([stub for stubs in (twins, usable) for alike in _by_url(stubs) for stub in _in_turn(alike)], notes)
+    fallbacks = [_fallback(stub, url=url) for stub in usable if (url := _loose_url(stub)) != stub.url]
+    return Recorded(
+        [stub for stubs in (fallbacks, usable) for alike in _by_url(stubs) for stub in _in_turn(alike)], notes
+    )
 
 
 def note_on_lost_messages(url: str, lost: int) -> Note:
@@ -139,8 +141,8 @@ def _by_url(stubs: Iterable[RequestStub]) -> Iterable[list[RequestStub]]:
     return groups.values()
 
 
-def _twin(stub: RequestStub, **differences: Any) -> RequestStub:
-    return structs.replace(stub, id=f"{stub.id}~{min(differences)}", is_twin=True, **differences)
+def _fallback(stub: RequestStub, **differences: Any) -> RequestStub:
+    return structs.replace(stub, id=f"{stub.id}~{min(differences)}", is_fallback=True, **differences)
 
 
 def _loose_url(stub: RequestStub) -> str:
@@ -222,7 +224,7 @@ def _in_turn(alike: list[RequestStub]) -> list[RequestStub]:
     bodies = {stub.request_body for stub in alike}
     if len(bodies) == 1 and not _is_graphql(alike[0].request_body):
         return _each_once([structs.replace(stub, request_body=None) for stub in alike])
-    loosened = [_twin(stub, request_body=_loosened(stub.request_body)) for stub in alike]
+    loosened = [_fallback(stub, request_body=_loosened(stub.request_body)) for stub in alike]
     loose = [it for it, exact in zip(loosened, alike, strict=True) if it.request_body != _parsed(exact.request_body)]
     exact = [structs.replace(stub, request_body=stub.request_body or "") for stub in alike]
     return [*_each_once(loose), *_each_once(exact)]

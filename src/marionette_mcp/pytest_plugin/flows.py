@@ -9,9 +9,10 @@ import pytest
 
 from marionette_mcp.blocking.loop import wait
 from marionette_mcp.errors import BadInput
-from marionette_mcp.flows.replay import head_of, replay, start_of
+from marionette_mcp.flows.replay import replay, start_of
 from marionette_mcp.pytest_plugin import APP, launcher_of
 from marionette_mcp.steps import flow_file
+from marionette_mcp.steps.step import head_of
 
 
 class FlowFile(pytest.File):

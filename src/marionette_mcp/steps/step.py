@@ -1,5 +1,6 @@
 """One call of a tool."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -109,6 +110,11 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 # In force before `main`, it keeps the default model away.
 NO_MODEL = Step("set_display", {"reset": True})
+
+
+def head_of(steps: Iterable[Step]) -> list[Step]:
+    """The first steps, as far as they can be in force before `main`."""
+    return list(itertools.takewhile(lambda step: step.can_precede_main, steps))
 
 
 def default_model(steps: Iterable[Step], root: Path) -> str | None:
