@@ -11,6 +11,8 @@ from msgspec import Struct
 from marionette_mcp.explore import values
 from marionette_mcp.explore.disturbances import Disturbance
 from marionette_mcp.protocol.messages import Control, Survey
+from marionette_mcp.steps.step import Step
+from marionette_mcp.tools import variables
 
 # Buttons that are apt to take away what else the screen offers. This only orders the moves, and rules none out.
 LEAVES = re.compile(r"^(back|close|cancel|dismiss|no|clear|reset)\b|(log|sign) ?(out|off)|delete|remove", re.IGNORECASE)
@@ -22,6 +24,8 @@ BACK, LINK, STAY, START = "back", "link", "stay", "start"
 UNLOCK = "unlock"
 # The `detail` of a tap for which the screen's fields are not filled first.
 UNFILLED = "unfilled"
+# In logical pixels. A lazy list lays out every row that it jumps over, so a longer leap might pass for a hang.
+LEAP = 6000
 
 
 class Rank(enum.IntEnum):
@@ -187,3 +191,18 @@ def kinds_for(control: Control, *, is_in_dialog: bool) -> Iterator[tuple[str, st
                 yield kind, None, Rank.SOON
         if "drag" in entry.takes and entry.type != "SnackBar":
             yield from (("swipe", way, Rank.GESTURE) for way in ("left", "right"))
+
+
+def step_for(kind: str, detail: str | None, control: Control, survey: Survey) -> Step:
+    """The step for one of a control's `kinds_for`. It lacks its target, unless that is a point."""
+    if kind == "type":
+        # The keyboard's action may do what a button to avoid does.
+        submit = {} if any(it.avoided for it in survey.controls) else {"submit": True}
+        return Step("enter_text", {"input": variables.escape(detail), **submit})
+    if kind in ("scroll", "leap"):
+        left, top, width, height = control.entry.bounds or (0, 0, 0, 0)
+        is_across = detail in ("left", "right")
+        reach = LEAP if kind == "leap" else round((width if is_across else height) * 0.9)
+        turn = {"wheel_x" if is_across else "wheel": -reach if detail in ("up", "left") else reach}
+        return Step("hover", turn | {"coordinates": {"x": left + width // 2, "y": top + height // 2}})
+    return Step(kind, {"direction": detail} if kind == "swipe" else {})

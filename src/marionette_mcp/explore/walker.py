@@ -14,8 +14,6 @@ from marionette_mcp.steps.step import Step
 from marionette_mcp.tools import variables
 
 MAX_SCROLLS = 30
-# In logical pixels. A lazy list lays out every row that it jumps over, so a longer leap might pass for a hang.
-LEAP = 6000
 
 
 class Walker:
@@ -146,17 +144,7 @@ class Walker:
             return Step("open_link", variables.escape({"url": move.detail}))
         if not control:
             return PRESS_BACK if move.kind == BACK else None
-        if move.kind == "type":
-            # The keyboard's action may do what a button to avoid does.
-            submit = {} if any(it.avoided for it in self._driver.survey.controls) else {"submit": True}
-            return Step("enter_text", {"input": variables.escape(move.detail), **submit})
-        if move.kind in ("scroll", "leap"):
-            left, top, width, height = control.entry.bounds or (0, 0, 0, 0)
-            is_across = move.detail in ("left", "right")
-            reach = LEAP if move.kind == "leap" else round((width if is_across else height) * 0.9)
-            turn = {"wheel_x" if is_across else "wheel": -reach if move.detail in ("up", "left") else reach}
-            return Step("hover", turn | {"coordinates": {"x": left + width // 2, "y": top + height // 2}})
-        return Step(move.kind, {"direction": move.detail} if move.kind == "swipe" else {})
+        return moves.step_for(move.kind, move.detail, control, self._driver.survey)
 
     async def _disturb(self, move: Move, disturbance: Disturbance, gesture: Step | None) -> Effects | None:
         """The chart learns nothing until the disturbance has ended, as no other move finds the app like that."""
