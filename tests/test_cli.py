@@ -134,6 +134,12 @@ def test_the_guide_completion_and_reference_follow_the_declarations():
     assert "_MARIONETTE_COMPLETE" in marionette("completion", "zsh")
     page = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
     assert page == guides.reference(group), "Run scripts/reference."
+    about_diff = page.partition("### diff\n")[2].partition("\n#")[0]
+    assert ("| `ref` | by position |" in about_diff, "Takes a target" in about_diff, "FLOW...] TARGET" in guide) == (
+        True,
+        False,
+        False,
+    )
 
 
 def frames_of(path):

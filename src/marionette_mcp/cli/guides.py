@@ -21,7 +21,7 @@ def _subcommands(root: click.Context) -> dict[str, click.Command]:
 
 
 def _takes_target(tool: Tool) -> bool:
-    return "ref" in tool.params
+    return "ref" in tool.params and tool.params["ref"].about.takes_ref
 
 
 def _flags(command: click.Command, *, without: frozenset[str] = frozenset()) -> list[click.Option]:
@@ -78,7 +78,7 @@ def completion(shell: str) -> None:
     click.echo(kind(_root().command, {}, "marionette", "_MARIONETTE_COMPLETE").source())
 
 
-def _row(param: Param) -> str:
+def _row(param: Param, command: click.Command | None = None) -> str:
     kind = ", ".join(f"`{choice}`" for choice in param.choices) or param.kind
     about = param.about
     limits = f" From {about.least:g} to {about.most:g}." if param.kind in ("integer", "number") and about.most else ""
@@ -86,12 +86,14 @@ def _row(param: Param) -> str:
     prefix = flag(param.name.removesuffix("coordinates"))
     flags = [f"{prefix}x", f"{prefix}y"] if param.kind == "point" else [flag(param.name), *about.flags]
     shown = "" if param is APP else ", ".join(f"`{name}`" for name in flags)
+    if command and not any(flags[0] in option.opts for option in command.params):
+        shown = "by position"
     return f"| `{param.name}` | {shown} | {kind} | {about.help}{limits}{notes} |".replace("*", "\\*")
 
 
 def reference(group: click.Command) -> str:
     """The text of docs/reference.md."""
-    root = click.Context(group)
+    commands = _subcommands(click.Context(group))
     head = ["| Argument | Flag | Type | Meaning |", "|---|---|---|---|"]
 
     def table(command: click.Command) -> list[str]:
@@ -119,10 +121,11 @@ def reference(group: click.Command) -> str:
             aimed = _takes_target(tool)
             target = " Takes a target." if "coordinates" in tool.params else " Takes a target, but not coordinates."
             notes = target * aimed + (" Read-only." if tool.effect == "reads" else "")
-            rows = [_row(p) for p in tool.params.values() if p.name != APP.name and not (aimed and p.name in TARGET)]
+            own = [p for p in tool.params.values() if p.name != APP.name and not (aimed and p.name in TARGET)]
+            rows = [_row(param, commands.get(tool.name.replace("_", "-"))) for param in own]
             lines += [f"### {tool.name}", "", tool.description + notes, "", *([*head, *rows, ""] if rows else [])]
     lines += ["## Only on the command line", ""]
-    for name, command in _subcommands(root).items():
+    for name, command in commands.items():
         if name.replace("-", "_") not in catalog.ALL:
             usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))[1:]])
             lines += [
