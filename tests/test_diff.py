@@ -46,6 +46,12 @@ def test_a_walk_shows_each_fault_with_its_line_and_leaves_out_noise(tmp_path):
     marionette("replay", "--launch", flow, "--coverage", lcov)
     assert f"DA:{line_of(cart, 'postUrl')},1" in lcov.read_text().split(f"SF:{cart}")[1].split("end_of")[0]
 
+    written = flow.read_bytes()
+    again = marionette("diff", flow, cwd=project, status=1)
+    assert 'body "currency": "EUR" → nothing' in again
+    assert (flow.read_bytes(), f"{flow.parent / 'run-2'} has report.html" in again) == (written, True)
+    assert "Not compared" not in f"{reply}{again}"
+
 
 @pytest.mark.full
 def test_a_server_that_varies_is_no_difference_and_a_ref_that_does_not_build_is_an_error(tmp_path):
@@ -77,3 +83,9 @@ def test_bad_input_is_refused_before_anything_is_built(tmp_path):
     with pytest.raises(BadInput, match="names no commit"):
         diff("nowhere", project=project)
     assert "absent.yaml" in marionette("diff", "absent.yaml", cwd=project, status=2)
+
+
+def test_a_failure_of_git_does_not_exit_as_a_difference_does(tmp_path):
+    project = till(tmp_path)
+    (tmp_path / ".git/index").write_text("damaged")
+    assert json.loads(marionette("--json", "diff", cwd=project, status=3))["code"] == "git"

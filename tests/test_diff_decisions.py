@@ -1,5 +1,6 @@
 """What `diff` decides, on made-up screens and repositories. No app runs."""
 
+import asyncio
 import io
 import json
 import sqlite3
@@ -8,22 +9,30 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
+from msgspec import structs
 from PIL import Image, ImageDraw
 
+from marionette_mcp import caller
 from marionette_mcp.coverage import changed
 from marionette_mcp.coverage import git as reading
-from marionette_mcp.diffing import causes, observations, trees
+from marionette_mcp.diffing import causes, observations, options, storage, trees, twins
 from marionette_mcp.diffing.comparing import Gap, Novelty, Pair, gap_of, gaps_along, noise_in, repeated
 from marionette_mcp.diffing.observations import Line, Observation
+from marionette_mcp.diffing.output import Output
+from marionette_mcp.diffing.run import DiffRun, _not_compared
+from marionette_mcp.diffing.side import Setup
 from marionette_mcp.diffing.steering import FAR, Steering
 from marionette_mcp.diffing.storage import Storage
 from marionette_mcp.diffing.walk import Option, Walk
 from marionette_mcp.facts import AppError, Entry, Message, Request, Screen
+from marionette_mcp.protocol.messages import Control, Survey
 from marionette_mcp.render import diff_reports
 from marionette_mcp.results import Coverage, Delta, Diff, Difference, FileCoverage
 from marionette_mcp.secrets.hiding import Secrets
+from marionette_mcp.steps import flow_file
 from marionette_mcp.steps.step import Step
 from tests.support.apps import edit
+from tests.support.flows import write_flow
 from tests.support.repos import commit, git
 
 
@@ -268,3 +277,129 @@ def test_stored_credentials_are_compared_and_not_shown(tmp_path):
 
     assert "-secret" not in str(lines("one-secret"))
     assert len(set(lines("one-secret")) & set(lines("two-secret"))) == 1
+
+
+def many_files(folder, last):
+    for number in range(600):
+        (folder / f"{number:03}.txt").write_text(last if number == 599 else "same")
+
+
+def long_text(folder, last):
+    (folder / "log.txt").write_text("same\n" * 3000 + last)
+
+
+def large_file(folder, last):
+    (folder / "film").write_bytes(bytes(storage.LARGEST_FILE) + last.encode())
+
+
+def long_table(folder, last):
+    database = sqlite3.connect(folder / "app.db")
+    database.executescript("CREATE TABLE log (line); CREATE TABLE notes (title); INSERT INTO notes VALUES ('Milk')")
+    database.executemany("INSERT INTO log VALUES (?)", [["same"]] * 3000 + [[last]])
+    database.commit()
+    database.close()
+
+
+def damaged_database(folder, last):
+    (folder / "app.db").write_bytes(b"SQLite format 3\0" + b"\xff" * 200 + last.encode())
+
+
+@pytest.mark.parametrize("store", [many_files, long_text, large_file, long_table, damaged_database])
+def test_what_is_stored_past_a_limit_is_still_compared(tmp_path, store):
+    def lines(name, last):
+        (tmp_path / name).mkdir()
+        store(tmp_path / name, last)
+        return Storage().lines(tmp_path / name, str)
+
+    first = lines("first", "one")
+    assert first == lines("same", "one") != lines("other", "two")
+    assert len(first) < 2010
+
+
+def test_a_long_table_hides_no_other_and_the_phones_folder_is_no_part_of_a_digest(tmp_path):
+    def lines(name):
+        (tmp_path / name).mkdir()
+        long_table(tmp_path / name, f"/phones/{name}/a.jpg")
+        return texts(Storage().lines(tmp_path / name, str, lambda text: text.replace(f"/phones/{name}", "PHONE")))
+
+    first = lines("first")
+    assert (first[-1], first) == ('app.db "notes[0].title": "Milk"', lines("second"))
+
+
+def test_the_last_field_of_a_long_request_and_the_last_element_of_a_full_screen_are_compared():
+    def sent(last):
+        request = Request(id="r1", method="POST", url="https://a.example", sent=Message(body=str([0] * 600 + [last])))
+        return Observation(events=tuple(observations.of_request(request, Secrets().hide)))
+
+    def shown(last):
+        return Observation(screen=Screen(entries=tuple(Entry(type="Text", text=str(it)) for it in [0] * 600 + [last])))
+
+    for observe in (sent, shown):
+        assert not gap_of(Pair(observe(1), observe(1)))
+        assert ["further" in it.text for it in gap_of(Pair(observe(1), observe(2))).after] == [True]
+
+
+@pytest.mark.parametrize("sent", [Message(size=9), Message(body="a" * 100_000, size=100_001)])
+def test_a_body_that_was_not_read_whole_makes_the_check_partial(sent):
+    unread = observations.unread_of(Request(id="r1", method="PUT", url="https://a.example/up", sent=sent))
+    trail = twins.Trail(Setup((), 0), pairs=[Pair(Observation(unread=(unread,)), Observation())])
+    first, second, _ = str(structs.replace(result_with([1], []), stopped=_not_compared([trail]))).splitlines()
+    assert "only a part" in first
+    assert second.startswith("The walk: Not compared: the ")
+    assert "body of PUT https://a.example/up" in second
+
+
+def test_a_run_clears_only_what_an_earlier_one_wrote(tmp_path):
+    Output.cleared(tmp_path, []).write("difference-1.yaml", "ours")
+    (tmp_path / "difference-notes.yaml").write_text("mine")
+    assert Output.cleared(tmp_path, []).folder == tmp_path
+    assert [path.name for path in tmp_path.glob("diff*")] == ["difference-notes.yaml"]
+
+    Output.cleared(tmp_path, []).write("difference-1.yaml", "ours").write_text("edited")
+    assert Output.cleared(tmp_path, []).folder == tmp_path / "run-2"
+    assert (tmp_path / "difference-1.yaml").read_text() == "edited"
+
+
+@pytest.mark.parametrize("name", ["responses.har", "report.html", "difference-2-after.png"])
+def test_a_users_file_of_one_of_our_names_is_kept(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    for _ in range(2):
+        assert Output.cleared(tmp_path, []).write(name, "ours") == tmp_path / "run-2" / name
+    assert (tmp_path / name).read_text() == "mine"
+
+
+@pytest.mark.parametrize("step", ["include: out/difference-1.yaml", "stub_request: out/responses.har"])
+def test_an_earlier_runs_files_are_kept_if_a_flow_reads_them(tmp_path, step):
+    earlier = Output.cleared(tmp_path / "out", [])
+    earlier.write("difference-1.yaml", "version: 1\nsteps: [press_back_button]")
+    earlier.write("responses.har", '{"log": {"entries": []}}')
+    untouched, run = snapshot(earlier.folder), DiffRun(None, tmp_path, "HEAD", {}, [], None, 0, earlier.folder)
+    run._head = []
+    trail = run._trail_of(flow_file.load(write_flow(tmp_path / "mine.yaml", step)), {})
+    assert Output.cleared(earlier.folder, run._inputs([trail])).folder == earlier.folder / "run-2"
+    assert untouched.items() <= snapshot(earlier.folder).items()
+
+
+def test_progress_goes_on_while_only_the_earlier_app_is_building(tmp_path, monkeypatch):
+    monkeypatch.setattr(twins, "PULSE", 0.01)
+    told = asyncio.Queue()
+
+    class Quick:
+        async def start(self, setup):
+            pass
+
+    class Slow:
+        async def start(self, setup):
+            self.heard = await asyncio.wait_for(told.get(), 10)
+
+    with caller.named("", told.put):
+        asyncio.run(twins.Twins(slow := Slow(), Quick(), "main", Output(tmp_path)).start(Setup((), 0)))
+    assert slow.heard == "Still building and starting the app at main"
+
+
+def test_a_walk_pulls_to_refresh_and_types_one_text_in_a_field():
+    rows = Control(Entry(type="ListView", ref="e1", more=("down",), bounds=(0, 0, 100, 200)), "a", refreshes=True)
+    field = Control(Entry(type="TextField", ref="e2"), "b", keyboard="text")
+    steps = [it.step for it in options.options_in(Survey(screen=Screen(), controls=(rows, field)))]
+    assert [step.tool for step in steps] == ["swipe", "hover", "enter_text", "press_back_button"]
+    assert (steps[0].args, steps[2].args["ref"]) == ({"direction": "down", "ref": "e1"}, "e2")

@@ -68,3 +68,7 @@ def test_what_a_test_cannot_be_given_is_refused_if_it_was_chosen_and_else_named(
     assert ("lib/today.dart:2" in said, "lib/today.dart:3" in said) == (True, True)
     code = (project / "test/f_test.dart").read_text()
     assert "{'clock': {'zone': 'Asia/Tokyo'}}" in code
+
+    said = marionette("export", flow, "--integration")
+    assert ("lib/today.dart:2" in said, "lib/today.dart:3" in said) == (True, True)
+    assert "{'clock': {'zone': 'Asia/Tokyo'}}" in (project / "integration_test/f_test.dart").read_text()

@@ -2,25 +2,31 @@
 
 import contextlib
 import hmac
+import itertools
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from msgspec import Struct, structs
 
 from marionette_mcp.diffing.pixels import Box
+from marionette_mcp.events.requests import MAX_SHOWN_BODY
 from marionette_mcp.facts import AppError, PlatformCall, Request, Screen
 from marionette_mcp.render import screens
 from marionette_mcp.text import bare, one_line, quote
 
-MOST_FIELDS = 500
+# So many of a request's fields, and of a screen's elements, are compared one by one.
+MOST_FIELDS = MOST_ENTRIES = 500
 # These follow from the rest of a request, or from the connection.
 _DERIVED_HEADERS = ("content-length", "transfer-encoding", "host", "accept-encoding", "connection")
 # With a key that is never stored, a digest tells whether two secrets are equal, and nothing more.
 _KEY = os.urandom(16)
+
+# Takes out of a text the folders that tell one app from the other.
+Neutral = Callable[[str], str]
 
 
 class Line(NamedTuple):
@@ -39,6 +45,8 @@ class Observation(Struct, frozen=True):
     # All that it has sent, thrown or let out since it started, and all that it now stores.
     events: tuple[Line, ...] = ()
     stored: tuple[Line, ...] = ()
+    # What could not be read, and so is not compared.
+    unread: tuple[str, ...] = ()
 
     @property
     def place(self) -> str:
@@ -58,11 +66,15 @@ class Observation(Struct, frozen=True):
             *(["The keyboard is up"] if self.screen.keyboard else []),
         ]
         lines: list[tuple[Line, Box | None]] = [(Line("screen", text), None) for text in heading]
-        for entry in self.screen.entries:
+        rest = []
+        for number, entry in enumerate(self.screen.entries):
             seen = structs.replace(entry, ref="", type="", beside=None, key=None, identifier=None)
             if text := screens.line(seen).removeprefix("Type: ").removeprefix(", "):
-                lines.append((Line("screen", text), entry.bounds))
-        return lines
+                if number < MOST_ENTRIES:
+                    lines.append((Line("screen", text), entry.bounds))
+                else:
+                    rest.append(text)
+        return lines + [(Line("screen", text), None) for text in summary(rest, "further elements")]
 
 
 def fields(value: object, name: str = "") -> Iterator[str]:
@@ -81,23 +93,52 @@ def fields(value: object, name: str = "") -> Iterator[str]:
 
 
 def digest(content: bytes) -> str:
-    return hmac.new(_KEY, content, "sha256").hexdigest()[:8]
+    return digest_of([content])
 
 
-def of_request(request: Request, without_secrets: Callable[[Request], Request]) -> list[Line]:
+def digest_of(chunks: Iterable[bytes]) -> str:
+    hashed = hmac.new(_KEY, digestmod="sha256")
+    for chunk in chunks:
+        hashed.update(chunk)
+    return hashed.hexdigest()[:8]
+
+
+def summary(texts: Iterable[str], name: str, neutral: Neutral = str) -> list[str]:
+    """One line that differs if any of `texts` does, or none if there are none. It stands for what is past a limit."""
+    chunks = (f"{neutral(text)}\n".encode(errors="backslashreplace") for text in texts)
+    first = next(chunks, None)
+    return [] if first is None else [f"{name}, digest {digest_of(itertools.chain([first], chunks))}"]
+
+
+def of_request(request: Request, without_secrets: Callable[[Request], Request], neutral: Neutral = str) -> list[Line]:
     """`request` has its secrets. A line that hides one ends in a digest, so that a change of the secret shows."""
     real, shown = _texts_of(request), _texts_of(without_secrets(request))
     if len(real) != len(shown):  # Hiding has changed the body's shape, so its fields cannot be paired.
         real, shown = [*shown, "\n".join(real)], [*shown, f"{shown[0]} hidden values"]
-    return [
-        Line("request", safe if safe == text else f"{safe} (digest {digest(text.encode(errors='replace'))})")
+    texts = [
+        safe if safe == text else f"{safe} (digest {digest(text.encode(errors='replace'))})"
         for text, safe in zip(real, shown, strict=True)
     ]
+    rest = summary(texts[1 + MOST_FIELDS :], f"{shown[0]} further fields", neutral)
+    return [Line("request", text) for text in (*texts[: 1 + MOST_FIELDS], *rest)]
+
+
+def unread_of(request: Request) -> str | None:
+    """The part of its body of which only the size is compared."""
+    sent = request.sent
+    if sent and sent.size and not sent.body:
+        return f"the binary body of {head_of_request(request)}"
+    if sent and sent.size > MAX_SHOWN_BODY:
+        return f"the body of {head_of_request(request)} past {MAX_SHOWN_BODY:,} bytes"
+    return None
+
+
+def head_of_request(request: Request) -> str:
+    return f"{one_line(request.method)} {bare(request.url.partition('?')[0])}"
 
 
 def _texts_of(request: Request) -> list[str]:
-    address, _, query = request.url.partition("?")
-    head = f"{one_line(request.method)} {bare(address)}"
+    head, query = head_of_request(request), request.url.partition("?")[2]
     parts = [f"query {quote(name)}: {quote(value)}" for name, value in parse_qsl(query, keep_blank_values=True)]
     if sent := request.sent:
         headers = {name.lower(): value for name, value in sent.headers.items()}
@@ -105,9 +146,9 @@ def _texts_of(request: Request) -> list[str]:
         is_form = "x-www-form-urlencoded" in headers.get("content-type", "")
         if sent.body:
             parts += [f"body {it}" for it in fields(dict(parse_qsl(sent.body, True)) if is_form else sent.body)]
-        elif sent.size:
+        if unread_of(request):
             parts.append(f"body of {sent.size} bytes")
-    return [head, *(f"{head} {part}" for part in parts[:MOST_FIELDS])]
+    return [head, *(f"{head} {part}" for part in parts)]
 
 
 def of_call(call: PlatformCall) -> list[Line]:

@@ -5,7 +5,7 @@ import datetime
 import itertools
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,11 +16,12 @@ from marionette_mcp.coverage import changed, dart_text, git
 from marionette_mcp.diffing import causes, pixels, trees
 from marionette_mcp.diffing.comparing import Gap, likeness
 from marionette_mcp.diffing.confirming import Confirmation, Confirmed, Evidence
+from marionette_mcp.diffing.output import Output
 from marionette_mcp.diffing.search import Search
 from marionette_mcp.diffing.side import Launcher, Setup, Side
 from marionette_mcp.diffing.twins import Trail, Twins
 from marionette_mcp.errors import Unreachable
-from marionette_mcp.phone.stubs import SEAL
+from marionette_mcp.phone.stubs import SEAL, holds_all_writes
 from marionette_mcp.render import diff_reports
 from marionette_mcp.results import Coverage, Delta, Diff, Difference
 from marionette_mcp.steps import flow_file, flow_text
@@ -62,31 +63,35 @@ class DiffRun:
             self._changes = changed.by_project_path(
                 await asyncio.to_thread(git.changes_since, top, commit), self.project
             )
-            self._twins = self._twins_in(top, *await asyncio.to_thread(trees.copy_both, top, commit, cache))
-            self._clear_folder()
+            sides = self._sides_in(top, *await asyncio.to_thread(trees.copy_both, top, commit, cache))
+            self._output = Output.cleared(self.folder, self._inputs(trails))
+            self._twins = Twins(*sides, self.ref, self._output)
             try:
                 result = await self._compare(trails, seconds, avoid)
             finally:
                 await asyncio.shield(self._twins.close())
         result = structs.replace(result, commit=commit, seconds=time.monotonic() - began)
-        files.write(self.folder / "report.html", diff_reports.page(result))
+        self._output.write("report.html", diff_reports.page(result))
         return result
 
-    def _twins_in(self, top: Path, old: Path, new: Path) -> Twins:
+    def _sides_in(self, top: Path, old: Path, new: Path) -> tuple[Side, Side]:
         inside = self.project.relative_to(top)
         if not (old / inside / "pubspec.yaml").is_file():
             problem = f"Nothing was compared: {bare(self.ref)} has no {(inside / 'pubspec.yaml').as_posix()}."
             raise Unreachable(problem, "ref_did_not_start")
         before, after = (Side(self.new_session, copy, copy / inside, self.build) for copy in (old, new))
-        return Twins(before, after, self.ref, self.folder / "responses.har")
+        return before, after
 
-    def _clear_folder(self) -> None:
-        """An earlier run's files must not pass for this one's. A folder that we make hides itself from git."""
-        if not self.folder.exists():
-            files.write(self.folder / ".gitignore", "*\n")
-        for pattern in ("difference-*.yaml", "difference-*.png", "responses.har", "report.html"):
-            for path in self.folder.glob(pattern):
-                path.unlink()
+    def _inputs(self, trails: list[Trail]) -> Iterator[Path]:
+        """The files that the run reads, which may be those that an earlier run wrote."""
+        yield from filter(None, [self.state, *(trail.setup.state for trail in trails), *(it.flow for it in trails)])
+        steps = [*self.before]
+        for trail in trails:
+            steps += [*trail.setup.before, *trail.steps]
+        for step in steps:
+            if step.file:
+                yield Path(step.file)
+            yield from (Path(it) for name, it in step.args.items() if step.declaration.params[name].about.is_path)
 
     def _trail_of(self, flow: flow_file.Flow, values: Mapping[str, str]) -> Trail:
         # The two apps' pictures are compared with each other, and a stored one must not be written.
@@ -94,7 +99,7 @@ class DiffRun:
         head = head_of(step for step, _ in steps)
         is_sized = any(step.args.keys() & {"size", "model", "orientation"} for step in head)
         setup = Setup(
-            (*self._head, _READS_WRITES, *head),
+            (*self._head, _READS_WRITES, *_reading_writes(head)),
             self.seed if flow.seed is None else flow.seed,
             flow.state or self.state,
             None if is_sized else flow.screen,
@@ -135,14 +140,14 @@ class DiffRun:
             noise=tuple({likeness(text): text for text in confirmation.noise}.values()),
             unchecked=unchecked + confirmation.unchecked,
             flows=tuple(str(trail.flow) for trail in trails),
-            stopped={str(trail.flow): why for trail in trails if (why := _why_stopped(trail))},
+            stopped=_not_compared([trail for trail, _ in search.trails]),
             steps=steps,
             screens=len({pair.after.place for pair in pairs}),
             untried=search.untried,
             coverage=self._coverage,
             changed=self._narrowed(self._coverage),
             other_changes=tuple(it for it in sorted(self._changes) if it not in counted and causes.may_be_built(it)),
-            path=self.folder,
+            path=self._output.folder,
         )
         return hide(result)
 
@@ -150,17 +155,16 @@ class DiffRun:
         trail, gap, pair = found.trail, found.gap, found.trail.pairs[found.number]
         escaped = [Step(step.tool, variables.escape(step.args)) for step in trail.steps]
         steps = (trail.written if trail.flow else escaped)[: found.number]
-        flow, setup = self.folder / f"difference-{number}.yaml", trail.setup
+        flow, setup = self._output.folder / f"difference-{number}.yaml", trail.setup
         head = [Step(step.tool, variables.escape(step.args)) for step in (*self._twins.recorded, *self._head)]
         text = flow_text.of(
             flow, [*head, *trail.written_head, *steps], setup.screen, state=setup.state, seed=setup.seed
         )
-        files.write(flow, text)
+        self._output.write(flow.name, text)
         pictures: list[Path | None] = []
         for name, side in zip(("before", "after"), pair, strict=True):
-            pictures.append(path := self.folder / f"difference-{number}-{name}.png" if side.picture else None)
-            if path and side.picture:
-                files.write(path, side.picture)
+            file = f"difference-{number}-{name}.png"
+            pictures.append(self._output.write(file, side.picture) if side.picture else None)
         evidence = found.evidence or Evidence((), self._coverage, ())
         return Difference(
             deltas=_deltas(gap, pair.before.failure or pair.after.failure),
@@ -186,10 +190,33 @@ class DiffRun:
         return dart_text.lines_of(file.read_text("utf-8", "replace"))
 
 
+def _reading_writes(steps: list[Step]) -> Iterator[Step]:
+    """The flows that `diff` and `explore` write have a seal of their own, which would be asked before our stub."""
+    for step in steps:
+        yield step
+        if step.tool == "stub_request" and holds_all_writes(step.args) and "times" not in step.args:
+            yield _READS_WRITES
+
+
 def _label(step: Step, *, is_written: bool) -> str:
     """What a flow types may be a password."""
     plain = Step(step.tool, {name: value for name, value in step.args.items() if name != "timeout"})
     return plain.label(shows_input=not is_written)
+
+
+def _not_compared(trails: list[Trail]) -> dict[str, str]:
+    """Sentences for each flow, or under "" for the walk."""
+    sentences = {}
+    for name in dict.fromkeys(trail.flow for trail in trails):
+        its = [trail for trail in trails if trail.flow == name]
+        parts = list(dict.fromkeys(part for it in its for pair in it.pairs for side in pair for part in side.unread))
+        said = [why] if name and (why := _why_stopped(its[-1])) else []
+        if parts:
+            more = f", and {len(parts) - 1} more such parts" if parts[2:] else ""
+            said.append(f"Not compared: {', and '.join(parts[:1] if more else parts)}{more}.")
+        if said:
+            sentences[str(name or "")] = " ".join(said)
+    return sentences
 
 
 def _why_stopped(trail: Trail) -> str | None:

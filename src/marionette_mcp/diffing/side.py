@@ -1,6 +1,7 @@
 """One of the two apps."""
 
 import asyncio
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
@@ -19,7 +20,8 @@ from marionette_mcp.text import HIDDEN, Json, quote
 
 # Animations run so many times as fast, so that their ends are compared.
 HURRIED = 20
-MOST_ENTRIES = 500
+# The longest listing that an app gives.
+MOST_LISTED = 5000
 
 
 class Setup(Struct, frozen=True):
@@ -54,6 +56,8 @@ class Side:
         self._folder: Path | None = None
         self._events: list[Line] = []
         self._requests: dict[str, tuple[bool, list[Line]]] = {}
+        # What could not be read of each request, by its id.
+        self._unread: dict[str, str | None] = {}
         self._failure: tuple[str, str] | None = None
         self._is_unmoved = False
 
@@ -62,7 +66,7 @@ class Side:
         return self._session is not None and self.app.is_running
 
     async def start(self, setup: Setup) -> None:
-        self._events, self._requests, self._failure = [], {}, None
+        self._events, self._requests, self._unread, self._failure = [], {}, {}, None
         started = None
         if self.is_running:
             with swallowing(MarionetteError):  # The last steps may have left it beyond a restart.
@@ -117,16 +121,21 @@ class Side:
             self._note(settled := await app.settle())
             if settled.unread:
                 raise MarionetteError(settled.unread, "unreachable")
-            self._note(listing := await app.get_interactive_elements(limit=MOST_ENTRIES))
+            self._note(listing := await app.get_interactive_elements(limit=MOST_LISTED))
             screen = listing.screen
             await self._read_requests()
             with swallowing(Refused):  # It has drawn nothing.
                 picture = await app.capture_frame()
         except MarionetteError as error:
             self._failure = self._failure or (error.code, str(error).partition("\n")[0])
-        stored = await asyncio.to_thread(self._storage.lines, self._folder, app.without_secrets) if self._folder else []
-        sent = [line for _, lines in self._requests.values() for line in lines]
-        return Observation(self._failure, screen, picture, self._neutral([*sent, *self._events]), self._neutral(stored))
+        stored = []
+        if self._folder:
+            stored = await asyncio.to_thread(self._storage.lines, self._folder, app.without_secrets, self._neutral_text)
+        events = self._neutral([*(line for _, lines in self._requests.values() for line in lines), *self._events])
+        unread = [*filter(None, self._unread.values())]
+        if screen and screen.cut:
+            unread.append(f"a screen's elements past the first {MOST_LISTED:,}")
+        return Observation(self._failure, screen, picture, events, self._neutral(stored), tuple(unread))
 
     def _note(self, result: Result) -> None:
         if isinstance(result, Effects):
@@ -137,21 +146,35 @@ class Side:
             ]
 
     async def _read_requests(self) -> None:
-        for request in (await self.app.get_network()).requests:
+        network, hide = await self.app.get_network(), self.app.without_secrets
+        for request in network.requests:
             if not self._requests.get(request.id, (False,))[0]:
-                whole = request
+                whole, unread = request, None
                 if not request.asset or HIDDEN in request.url:
-                    with swallowing(MarionetteError):  # The app keeps only so many bodies.
+                    try:
                         whole = await self.app.request_with_secrets(request.id)
-                lines = observations.of_request(whole, self.app.without_secrets)
+                    except MarionetteError:  # The app keeps only so many bodies.
+                        unread = f"the headers and body of {observations.head_of_request(request)}"
+                self._unread[request.id] = unread or observations.unread_of(hide(whole))
+                lines = observations.of_request(whole, hide, self._neutral_text)
                 self._requests[request.id] = not request.is_pending, lines
+        if network.dropped + len(network.requests) > len(self._requests):
+            self._unread[""] = "the first requests of a step that made more than the app keeps"
 
     def _neutral(self, lines: list[Line]) -> tuple[Line, ...]:
-        """Without the folders that tell this app from the other."""
-        text = "\n".join(line.text for line in lines)
-        for folder, name in ((self._folder, "PHONE"), (self._copy, "REPOSITORY")):
-            text = text.replace(quote(str(folder))[1:-1], name) if folder else text
+        text = self._neutral_text("\n".join(line.text for line in lines))
         return tuple(Line(line.kind, it) for line, it in zip(lines, text.split("\n"), strict=False))
+
+    def _neutral_text(self, text: str) -> str:
+        """Without the folders that tell this app from the other."""
+        for folder, name in ((self._folder, "PHONE"), (self._copy, "REPOSITORY")):
+            text = text.replace(_as_quoted(folder), name) if folder else text
+        return text
+
+
+@functools.lru_cache(maxsize=16)
+def _as_quoted(folder: Path) -> str:
+    return quote(str(folder))[1:-1]
 
 
 def durable(step: Step, result: Result | None) -> Step | None:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from msgspec import Struct, field, structs
 
-from marionette_mcp import caller, files
+from marionette_mcp import caller
 from marionette_mcp.debug import swallowing
 from marionette_mcp.diffing.comparing import Gap, Pair, gap_of
 from marionette_mcp.diffing.observations import Observation
+from marionette_mcp.diffing.output import Output
 from marionette_mcp.diffing.pixels import Box
 from marionette_mcp.diffing.side import Setup, Side, durable
 from marionette_mcp.errors import BadInput, MarionetteError, Unreachable
@@ -23,6 +24,8 @@ from marionette_mcp.text import bare
 LAG, SPLASH = 1.2, 6.0
 # How long a walk's step waits for its target.
 PATIENCE = 2
+# How often progress is told while only the earlier app is still starting, in seconds.
+PULSE = 5.0
 
 
 class Trail(Struct):
@@ -38,9 +41,10 @@ class Trail(Struct):
 
 
 class Twins:
-    def __init__(self, before: Side, after: Side, ref: str, recording: Path) -> None:
-        """`recording` is the HAR file for the responses that real servers give."""
-        self.before, self.after, self._ref, self._recording = before, after, ref, recording
+    def __init__(self, before: Side, after: Side, ref: str, output: Output) -> None:
+        """`output` gets a HAR file of the responses that real servers give."""
+        self.before, self.after, self._ref, self._output = before, after, ref, output
+        self._recording = output.folder / "responses.har"
         self._responses: dict[tuple[str, str], list[Exchange]] = {}
         self.steps_taken = 0
 
@@ -57,7 +61,18 @@ class Twins:
             with caller.named(caller.name()):
                 await self.before.start(setup)
 
-        old, new = await asyncio.gather(start_quietly(), self.after.start(setup), return_exceptions=True)
+        async def tell_of_waiting() -> None:
+            await asyncio.wait([present])
+            while True:
+                await asyncio.sleep(PULSE)
+                await caller.progress(f"Still building and starting the app at {bare(self._ref)}")
+
+        present = asyncio.create_task(self.after.start(setup))
+        telling = asyncio.create_task(tell_of_waiting())
+        try:
+            old, new = await asyncio.gather(start_quietly(), present, return_exceptions=True)
+        finally:
+            telling.cancel()
         for error in (new, old):
             if error and not isinstance(error, MarionetteError):
                 raise error
@@ -127,7 +142,7 @@ class Twins:
             self._responses = fresh | self._responses
         if len(self._responses) > known:
             exchanges = (exchange for alike in self._responses.values() for exchange in alike)
-            files.write(self._recording, har_text.text_of(exchanges, self.after.app.secrets), private=True)
+            self._output.write(self._recording.name, har_text.text_of(exchanges, self.after.app.secrets), private=True)
         return len(self._responses) > known
 
 

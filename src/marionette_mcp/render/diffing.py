@@ -50,7 +50,7 @@ def delta(it: Delta, difference: Difference, most: int = 3) -> str:
 
 def caveats(result: Diff) -> list[str]:
     """What was left out, and what was not compared."""
-    lines = [f"{one_line(os.path.basename(flow))}: {cut(why, 300)}" for flow, why in result.stopped.items()]
+    lines = [f"{one_line(os.path.basename(it)) or 'The walk'}: {cut(why, 600)}" for it, why in result.stopped.items()]
     if result.noise:
         lines.append(f"Left out as noise, since it differs between runs of the same code: {_some(result.noise, 2)}.")
     if result.unchecked:
