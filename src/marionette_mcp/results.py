@@ -396,7 +396,7 @@ class Diff(Result, frozen=True, kw_only=True):
     # What differed and did not repeat, and the number of steps at which there was no time to find out.
     noise: tuple[str, ...] = ()
     unchecked: int = 0
-    # The flows that were given, and why those that did not reach their end stopped.
+    # The flows that were given, and for each (or "" for the walk) what was not compared.
     flows: tuple[str, ...] = ()
     stopped: dict[str, str] = {}
     steps: int = 0

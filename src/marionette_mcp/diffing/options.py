@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from marionette_mcp.diffing.walk import Option
 from marionette_mcp.explore import moves, values
-from marionette_mcp.explore.screens import _route_of
+from marionette_mcp.explore.screens import route_of
 from marionette_mcp.protocol.messages import Control, Survey
 from marionette_mcp.steps.step import Step
 
@@ -36,7 +36,7 @@ def fillings(survey: Survey) -> list[Step]:
 
 
 def options_in(survey: Survey) -> list[Option]:
-    page = _route_of(survey)
+    page = route_of(survey)
     controls = [it for it in survey.controls if it.is_usable]
     totals, seen = collections.Counter(it.code for it in controls), collections.Counter[str]()
     options = []

@@ -39,11 +39,11 @@ class KnownScreen(Struct):
         taken = {other.name for other in others}
         name = next(name for name in _names(survey, others) if name not in taken)
         shape, is_dialog = survey.shape, bool(survey.screen.top)
-        return cls(name, _route_of(survey), shape, shape, survey.title, survey.widgets, is_dialog, survey.depth)
+        return cls(name, route_of(survey), shape, shape, survey.title, survey.widgets, is_dialog, survey.depth)
 
     def likeness(self, survey: Survey) -> float:
         """From 0 to 2."""
-        if self.route != _route_of(survey):
+        if self.route != route_of(survey):
             return 0
         if not (survey.shape and self.shape):
             return float(survey.shape == self.shape)
@@ -57,7 +57,7 @@ def _short(text: str) -> str:
     return textwrap.shorten(text.partition(" · ")[0], 40, placeholder="…")
 
 
-def _route_of(survey: Survey) -> str:
+def route_of(survey: Survey) -> str:
     return f"{without_numbers(survey.pattern or '')} {survey.screen.top}"
 
 
