@@ -53,7 +53,10 @@ def test_a_fault_is_found_with_a_flow_that_fails_and_no_write_leaves(app, server
     assert 0 < result.lines_run < result.lines
     assert ("lib/main_slow.dart", "unused") in [(gap.file, gap.barred_by) for gap in result.unreached_code]
     suite = ElementTree.parse(tmp_path / "junit.xml").find("testsuite")
-    assert (suite.get("failures"), (tmp_path / "report.html").read_text().count("<img")) == ("1", len(result.screens))
+    assert (suite.get("failures"), (tmp_path / "report.html").read_text().count("<img")) == (
+        "1",
+        len(result.screens) + 1,
+    )
 
     (flow,) = tmp_path.glob("*.yaml")
     assert "Bad state: No element" in shell("--uri", app.uri, "replay", flow, status=1)

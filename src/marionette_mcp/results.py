@@ -446,6 +446,8 @@ class Fault(Fact, frozen=True, kw_only=True):
     # Set once a replay of those steps has shown it again. `reproduced` is None until that has been tried.
     flow: str | None = None
     reproduced: bool | None = None
+    # The file of a screenshot from that replay.
+    picture: str | None = None
     # Why it is not counted: `held_back`, `plugin`, `network`, `link` or `logged`.
     ignored_because: str | None = field(default=None, name="excuse")
 

@@ -195,8 +195,11 @@ class MadeUpApp:
     async def lines(self, only):
         return {"lib/main.dart": {line: line in self._ran for line in self.code}} if self.code else {}
 
-    async def audit(self, screen):
-        return (), None
+    async def audit(self):
+        return ()
+
+    async def take_picture(self, name):
+        return None
 
     def write_flow(self, name, start, steps):
         assert re.fullmatch(r"\w+", name)

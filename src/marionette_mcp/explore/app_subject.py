@@ -175,12 +175,14 @@ class AppSubject:
             return {it.path: dict.fromkeys(it.not_run, False) | dict.fromkeys(it.ran, True) for it in found}
         return {}
 
-    async def audit(self, screen: int) -> tuple[tuple[Finding, ...], str | None]:
-        findings = (await self._app.audit()).findings
-        picture = self._plan.folder / f"screens/{screen + 1}.png"
-        files.write(picture, (await self._app.take_screenshots()).images[0].png)
-        # An overflow is a fault, and is reported as one.
-        return tuple(found for found in findings if found.kind != "overflow"), str(picture)
+    async def audit(self) -> tuple[Finding, ...]:
+        """An overflow is a fault, and is reported as one."""
+        return tuple(found for found in (await self._app.audit()).findings if found.kind != "overflow")
+
+    async def take_picture(self, name: str) -> str | None:
+        file = self._plan.folder / f"screens/{name}.png"
+        files.write(file, (await self._app.take_screenshots()).images[0].png)
+        return str(file)
 
     def write_flow(self, name: str, start: Start, steps: list[Step]) -> str:
         origin, course = self._plan.origin, self._plan.courses[start.flow]

@@ -235,7 +235,8 @@ class Driver:
         if survey.screen.top and len(self._open) > 1:
             chart.screens[screen].below = self._open[-2][1]
         with self._watching():
-            chart.screens[screen].findings, chart.screens[screen].picture = await self._subject.audit(screen)
+            chart.screens[screen].findings = await self._subject.audit()
+            chart.screens[screen].picture = await self._subject.take_picture(str(screen + 1))
 
     async def _wait_while_loading(self) -> None:
         """A splash screen or a spinner may wait for a timer, which no action's reply does."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import structs
 
+from marionette_mcp.debug import swallowing
 from marionette_mcp.errors import MarionetteError
 from marionette_mcp.explore import faults
 from marionette_mcp.explore.progress import Found, Progress
@@ -89,8 +90,18 @@ class Reproducer:
             if (earlier, was_hurried) == (trail, hurried) and identity in shown:
                 return shown[identity]
         shown = await self._replay(trail, identity, hurried)
+        if identity in shown and not hurried:
+            await self._take_picture([other for other in shown if shown[other] == shown[identity]])
         self._replays = [*self._replays[-MAX_CACHED:], (trail, hurried, shown)]
         return shown.get(identity)
+
+    async def _take_picture(self, identities: list[str]) -> None:
+        """Of the faults that the last step has shown. A hang leaves nothing to see."""
+        for number, (identity, found) in enumerate(list(self._progress.found.items()), 1):
+            if identity in identities and found.fault.awaits_replay and found.fault.kind != "hang":
+                with swallowing(MarionetteError):
+                    picture = await self._subject.take_picture(f"fault_{number}")
+                    found.fault = structs.replace(found.fault, picture=picture)
 
     async def _replay(self, trail: Trail, wanted: str, hurried: bool) -> dict[str, Trail]:
         subject, done = self._subject, list[Action]()

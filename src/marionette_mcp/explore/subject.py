@@ -64,7 +64,9 @@ class Subject(Protocol):
     async def lines(self, only: Collection[str] | None) -> Lines:
         """What has run so far, before restarts too, in all files or `only` some. It is empty if that is not known."""
 
-    async def audit(self, screen: int) -> tuple[tuple[Finding, ...], str | None]:
-        """Returns the screen's findings, and the file that its picture is stored in."""
+    async def audit(self) -> tuple[Finding, ...]: ...
+
+    async def take_picture(self, name: str) -> str | None:
+        """Returns the file that it is stored in."""
 
     def write_flow(self, name: str, start: Start, steps: list[Step]) -> str: ...

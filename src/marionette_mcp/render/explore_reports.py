@@ -12,7 +12,9 @@ _STYLE = """
 h2 { font-size: 1.25rem; margin: 2rem 0 .5rem; } h3 { font-size: 1rem; margin: 0 0 .5rem; overflow-wrap: anywhere; }
 .map { display: grid; grid-template-columns: repeat(auto-fill, minmax(240px, 1fr)); gap: 1rem; align-items: start; }
 article { border: 1px solid var(--line); border-radius: 8px; padding: .75rem; overflow-wrap: anywhere; }
-article.fault { margin-bottom: .75rem; } article:target { outline: 2px solid #3b82f6; }
+article.fault { display: flex; gap: 1rem; align-items: start; margin-bottom: .75rem; }
+article.fault div { flex: 1; min-width: 0; } article.fault img { max-width: 40%; margin: 0; object-fit: contain; }
+article:target { outline: 2px solid #3b82f6; }
 article img { display: block; max-height: 320px; margin: 0 auto .5rem; }
 ul, ol { margin: .25rem 0; padding-left: 1.2rem; font-size: 13px; } p { margin: .25rem 0; } pre { margin: .25rem 0; }
 article summary { font-size: 13px; font-weight: 400; margin: 0; }
@@ -82,12 +84,17 @@ def _fault(fault: Fault, result: Exploration) -> str:
     steps = _list("ol", [*map(for_html, fault.steps)]) if fault.flow else ""
     title = f'<h3 class="{"" if fault.ignored_because else "failed"}">{for_html(fault.kind.capitalize() + place)}</h3>'
     where = f"<p>On {_link(fault.screen, result)}. {for_html(verdict)}.</p>"
-    return f'<article class="fault">{title}<pre>{for_html(fault.message)}</pre>{where}{steps}</article>'
+    text = f"<div>{title}<pre>{for_html(fault.message)}</pre>{where}{steps}</div>"
+    return f'<article class="fault">{text}{_picture(fault.picture, "The screen after its last step")}</article>'
+
+
+def _picture(path: str | None, caption: str) -> str:
+    file = Path(path or "")
+    return pages.picture(file.read_bytes(), caption) if file.is_file() else ""
 
 
 def _screen(number: int, screen: SeenScreen, result: Exploration) -> str:
-    file = Path(screen.picture or "")
-    picture = pages.picture(file.read_bytes(), screen.name) if file.is_file() else ""
+    picture = _picture(screen.picture, screen.name)
     faults = sum(fault.screen == number and not fault.ignored_because for fault in result.faults)
     ways = [f"{for_html(how)} → {_link(to, result)}" for to, how in sorted(screen.leads_to.items())]
     findings = [for_html(f"{it.kind}: {explaining.fault(it)} ({it.source})") for it in screen.findings]
