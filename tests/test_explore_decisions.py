@@ -208,7 +208,8 @@ class TestWhatIsTried:
 
         form = [Button("Name", is_field=True), opens("Kind dialog"), Button("Save", save, is_fixed=True)]
         pages = {"Home": [opens("Form")], "Form": form, "Kind dialog": [kind("Daily"), kind("Weekly")]}
-        (fault,) = explore(MadeUpApp(pages), seed=seed, seconds=8).faults
+        (fault,) = explore(app := MadeUpApp(pages), seed=seed).faults
+        assert app.taps[app.taps.index("Weekly") + 1] == "Save"
         assert fault.steps[-2:] == ('tap text: "Weekly"', 'tap text: "Save"')
 
     def test_the_language_is_changed_last(self):
@@ -320,6 +321,19 @@ class TestFlows:
         progress = Progress()
         (fault,) = explore(MadeUpApp(pages), seed=seed, progress=progress).faults
         assert (fault.reproduced, [len(found.failed_replays) for found in progress.found.values()]) == (True, [1])
+
+    def test_a_fault_that_does_not_come_again_keeps_no_other_from_its_replay(self):
+        def once(app):
+            if len(app.taps) == 30:
+                app.throw(3)
+
+        def home(app):
+            if app.display.get("text_scale"):
+                app.overflow(7)
+            return [Button(f"{name}{other}", once) for name in "abcdefghijklmnop" for other in "stuvwxyz"]
+
+        result = explore(MadeUpApp({"Home": home}), seconds=16, disturb=["large_text"])
+        assert {fault.line: fault.reproduced for fault in result.faults} == {7: True, 3: None}
 
     def test_each_fault_gets_a_flow_before_any_gets_a_shorter_one(self):
         fields = [Button(name, is_field=True) for name in "abcdef"]

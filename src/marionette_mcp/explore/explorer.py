@@ -109,7 +109,12 @@ class Explorer:
         return f"{', '.join(done)}; {max(0, self._team.until - self._subject.now()):.0f} s left"
 
     def _seconds_to_go_on(self) -> float:
-        return self._progress.restart_seconds if self._driver.is_astray else 0
+        """A walk that has lost its place begins with a restart. Replays keep to the time by themselves."""
+        return self._progress.restart_seconds if self._driver.is_astray and not self._unproved() else 0
+
+    def _unproved(self) -> list[tuple[str, Found]]:
+        found, claimed = self._progress.found.items(), self._team.claimed
+        return [(identity, it) for identity, it in found if it.fault.awaits_replay and identity not in claimed]
 
     async def _work(self) -> bool:
         """Does one piece of work. False if none is left."""
@@ -119,18 +124,16 @@ class Explorer:
             await self._driver.restart(Start())
             return True
         due = [(move, rank) for move, rank in self._chart.due() if move.key not in self._team.claimed]
-        unproved = [
-            (identity, found)
-            for identity, found in self._progress.found.items()
-            if found.fault.awaits_replay and identity not in self._team.claimed
-        ]
+        unproved = self._unproved()
         if not due and not self._has_lingered:
             self._has_lingered = True
             await self._driver.linger(reproducing.AFTERMATH)
             await self._steering.measure()
         elif unproved and (not due or self._is_time_to_prove([found for _, found in unproved])):
-            # What comes by itself matters more than what we provoked.
-            await self._prove(*min(unproved, key=lambda pair: bool(pair[1].direct.provocations)))
+            # Each has a try before any has a second. What comes by itself matters more than what we provoked.
+            await self._prove(
+                *min(unproved, key=lambda it: (len(it[1].failed_replays), bool(it[1].direct.provocations)))
+            )
         elif due:
             self._has_lingered = False
             await self._advance(due)
@@ -170,7 +173,10 @@ class Explorer:
         self._team.claimed.add(identity)
         self._reproducer.has_replayed = False
         try:
-            trail = await self._reproducer.shortest(identity, found)
+            trail = await self._reproducer.try_next(identity, found)
+            if not trail and self._reproducer.ways_left(found):
+                self._team.claimed.discard(identity)
+                return
         except reproducing.OutOfTime:
             # It stays claimed, so this call walks on. The next has more time, unless all calls are too short for it.
             found.postponed += 1

@@ -62,7 +62,8 @@ class Sequels:
 
     def __init__(self) -> None:
         self._causes: set[str | None] = set()
-        self._has_failed_build = False
+        # Whether a build has failed on this screen, and on any.
+        self._has_failed_build = self._has_ever_failed_build = False
         self._screen: int | None = None
         # Whether the tree of elements is no longer sound, which only a restart mends.
         self.is_broken = False
@@ -81,13 +82,15 @@ class Sequels:
             # Flutter explains a mistake of the app's in a `FlutterError`, and guards its own state by bare assertions.
             is_further_cause = is_of_layout and error.type == "FlutterError" and error.thrown_at not in self._causes
             is_guard = is_flutters and error.type == "_AssertionError"
-            follows_build = bool(is_guard and self._has_failed_build)
-            is_sequel = self.is_broken or follows_build or (self._causes and is_flutters and not is_further_cause)
-            self.is_broken |= follows_build and "widgets/framework.dart" in str(error.thrown_at)
+            if is_guard and self._has_ever_failed_build and "widgets/framework.dart" in str(error.thrown_at):
+                self.is_broken = True
+            follows_build = self.is_broken or (is_guard and self._has_failed_build)
+            is_sequel = follows_build or (self._causes and is_flutters and not is_further_cause)
             # Flutter cannot print a stack that has a frame of an evaluated expression, such as our display's.
             if is_sequel or (is_guard and "stack_frame.dart" in str(error.thrown_at) and "Eval." in error.message):
                 continue
-            self._has_failed_build |= error.library == "widgets library" and not error.injected
+            if error.library == "widgets library" and not error.injected:
+                self._has_failed_build = self._has_ever_failed_build = True
             if is_of_layout:
                 self._causes.add(error.thrown_at)
             yield error

@@ -32,11 +32,12 @@ class Reproducer:
         self._replays: list[tuple[Trail, bool, dict[str, Trail]]] = []
         self.has_replayed = False
 
-    async def shortest(self, identity: str, found: Found) -> Trail | None:
-        """A trail that has shown the fault at the app's own speed. Raises `OutOfTime`."""
-        for candidate in self._candidates(found.trail):
-            if candidate in found.failed_replays:
-                continue
+    def ways_left(self, found: Found) -> list[Trail]:
+        return [it for it in self._candidates(found.trail) if it not in found.failed_replays]
+
+    async def try_next(self, identity: str, found: Found) -> Trail | None:
+        """Replays one more way to it. Returns a trail that has shown it at the app's own speed. Raises `OutOfTime`."""
+        for candidate in self.ways_left(found)[:1]:
             if not self._has_time_for(candidate, grace=GRACE):
                 raise OutOfTime
             is_long = len(candidate.steps) > SHORT
