@@ -118,7 +118,8 @@ class Reproducer:
             note(faults.in_effects(await subject.restart(trail.start, hurried=hurried), subject.project))
             self._progress.note_restart(trail.start, subject.now() - began)
             for number, action in enumerate(it for it in trail.actions if it.steps):
-                if action.disturbance and action.gesture is None and wanted not in shown:
+                is_last_disturbance = action is trail.actions[-1] and action.disturbance and action.gesture is None
+                if is_last_disturbance and wanted not in shown:
                     # What comes late of the steps so far must not be put down to it.
                     note(faults.in_effects(await subject.aftermath(AFTERMATH), subject.project))
                 for count, step in enumerate(action.steps, 1):
