@@ -137,6 +137,15 @@ def test_a_gesture_that_nothing_takes_fails_a_flow_and_is_not_recorded(stage, ne
     assert "Saved 1 step" in new_agent.save_flow(path=str(tmp_path / "saved.yaml"))
 
 
+def test_a_saved_flow_names_the_step_after_a_failure_that_changed_the_screen(stage, new_agent, tmp_path):
+    stage.show("open menu")
+    new_agent.connect(uri=stage.uri)
+    new_agent.tap(text="Menu")
+    new_agent.fails("tap", text="Other")
+    new_agent.tap(text="Other")
+    assert "Step 2 may not replay" in new_agent.save_flow(path=str(tmp_path / "saved.yaml"))
+
+
 def test_an_error_or_an_exit_after_the_last_step_fails_the_replay(own_stage, tmp_path):
     own_stage.show("faults")
     for button, verdict in {"Throw soon": "error after the last step", "Exit soon": "has exited"}.items():

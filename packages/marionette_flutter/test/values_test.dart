@@ -38,6 +38,43 @@ void _sets<T>(
 Widget _top(Widget child) => Column(children: [child]);
 
 void main() {
+  for (final (type, menu) in <(String, Widget)>[
+    (
+      'DropdownButton',
+      DropdownButton(
+        value: 0,
+        onChanged: nothing,
+        items: [
+          for (var i = 0; i < 2; i++)
+            DropdownMenuItem(value: i, child: Text('Size $i')),
+        ],
+      ),
+    ),
+    (
+      'DropdownMenu',
+      DropdownMenu(
+        initialSelection: 0,
+        dropdownMenuEntries: [
+          for (var i = 0; i < 2; i++)
+            DropdownMenuEntry(value: i, label: 'Size $i'),
+        ],
+      ),
+    ),
+  ]) {
+    acts(
+      'a $type that lacks the value names its own, and is closed again',
+      _top(menu),
+      (user) async {
+        final refusal = await user.fails('set_value', {
+          'type': type,
+          'value': 'Huge',
+          'timeout': 5,
+        });
+        expect(refusal['name'], 'a value such as "Size 0", "Size 1"');
+        await user.does('wait_for', {'text': 'Size 1', 'state': 'gone'});
+      },
+    );
+  }
   _sets(
     'Switch',
     false,

@@ -44,7 +44,7 @@ from marionette_mcp.protocol.connection import CLOSED
 from marionette_mcp.protocol.messages import Images, Settled, Survey
 from marionette_mcp.results import ActionResult, Connected, Disconnected, Refused, Result
 from marionette_mcp.secrets.hiding import Secrets
-from marionette_mcp.steps.recorder import NewIsolate, Performed, Recorder, Recording
+from marionette_mcp.steps.recorder import NewIsolate, Performed, Recorder, Recording, Strayed
 from marionette_mcp.steps.step import Step
 from marionette_mcp.tools.declaration import Tool, tool
 from marionette_mcp.vmservice.uris import address
@@ -143,6 +143,8 @@ class App(
             yield
         except Declined as declined:
             refusal, effects = self._secrets.hide((declined.refusal, declined.effects))
+            if refusal.sent and (refusal.screen or refusal.changes.entries or refusal.changes.removed):
+                self._publish(Strayed())
             raise Refused(render.refusals.message(failure, refusal, effects), refusal, effects) from None
         except Refused:
             raise

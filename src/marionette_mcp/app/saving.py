@@ -92,6 +92,9 @@ class Saving(Family):
             steps = _with_responses(steps, Step("stub_request", {"har": variables.escape(str(recorded))}))
             if lost := len(real or ()) - kept + self._dispatcher.requests.forgotten:
                 notes.append(Note(kind="lost_requests", message=count(lost, "response")))
+        notes += [
+            Note(kind="after_stray", name=str(number)) for number in recording.after_strays if number in kept_steps
+        ]
         if har and recording.clock:
             steps.insert(0, Step("set_clock", recording.clock))
         state = Path(self._memory.state) if self._memory.state else None

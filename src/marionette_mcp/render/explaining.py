@@ -105,6 +105,8 @@ def _actions(result: Actions) -> str:
 @describe.register
 def _saved(result: SavedFlow) -> str:
     lines = [f"Saved {count(result.steps, 'step')} to {result.path}."]
+    if (added := result.steps - len(result.recorded) + len(result.skipped)) > 0:
+        lines[0] += f" Those below are preceded by {added} for the set-up."
     if result.variables:
         lines.append(f"Passwords were left out. To replay it, set {', '.join(result.variables)} in the environment.")
     if not result.ends_in_check:

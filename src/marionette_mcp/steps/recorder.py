@@ -28,6 +28,10 @@ class Performed(Struct, frozen=True):
     result: Result
 
 
+class Strayed(Struct, frozen=True):
+    """An event of `App`: a tool has failed, but its input has changed the screen."""
+
+
 class NewIsolate(Struct, frozen=True):
     """An event of `App`: it has been restarted, by whomever."""
 
@@ -37,6 +41,8 @@ class Recording(msgspec.Struct):
     steps: list[Step] = msgspec.field(default_factory=list)
     characters: int = 0
     overflowed: bool = False
+    # The numbers of the steps that follow such a failure, which is no step itself.
+    after_strays: list[int] = msgspec.field(default_factory=list)
     # The screen's size at the first step that saw it.
     screen: list[int] | None = None
     # The arguments of `set_clock` for the time at which a headless app began.
@@ -65,6 +71,8 @@ class Recorder:
     def __call__(self, event: object) -> None:
         if isinstance(event, NewIsolate) and self.recording.since_restart():
             self.recording.add(RESTART, {})
+        elif isinstance(event, Strayed):
+            self.recording.after_strays = sorted({*self.recording.after_strays, len(self.recording.steps) + 1})
         elif isinstance(event, Performed) and event.tool.step and event.tool.step.is_recorded:
             assert isinstance(event.result, ActionResult)
             if event.result.was_in_vain:

@@ -1,10 +1,17 @@
 /// Toggles and drop-downs.
 library;
 
+import 'dart:convert';
+
+import 'package:flutter/widgets.dart';
+
 import '../../finding/finder.dart';
 import '../../finding/miss.dart';
 import '../../finding/selector.dart';
+import '../../frames/frames.dart';
 import '../../protocol/call.dart';
+import '../../protocol/json.dart';
+import '../../protocol/refusal.dart';
 import '../../rules/entry.dart';
 import '../../rules/screen.dart';
 import '../../tree/known_widgets.dart';
@@ -106,14 +113,36 @@ class MenuSetter extends Setter {
     final old = {for (final entry in screen.entries) entry.core.element};
     await tap(_control.node(screen));
     final selector = Selector(text: _wanted);
-    Entry? item() => Finder(screen)
-        .present(selector, Purpose.any)
-        .where((entry) => !old.contains(entry.core.element))
-        .firstOrNull;
+    bool isNew(Entry entry) => !old.contains(entry.core.element);
+    Entry? item() =>
+        Finder(screen).present(selector, Purpose.any).where(isNew).firstOrNull;
     if (item() == null) {
-      await Search(call, selector, screen, waits: false).run();
+      final offered = {
+        for (final entry in screen.entries.where(isNew))
+          if (entry.takesPointers && entry.text != null) entry.text!,
+      };
+      try {
+        await Search(call, selector, screen, waits: false).run();
+      } on Refusal catch (refusal) {
+        if (refusal.reason == Reason.withdrawn || offered.isEmpty) rethrow;
+      }
       await look();
+      if (item() == null && offered.isNotEmpty) {
+        await _close(screen.entries.where(isNew).lastOrNull);
+        final names = offered.take(12).map((it) => jsonEncode(cut(it, 40)));
+        throw badValue(
+            _control.entry(screen), 'a value such as ${names.join(', ')}');
+      }
     }
     await tap((item() ?? (throw explainMiss(screen, selector))).core);
+  }
+
+  /// As the escape key would. A menu that is left open is in no saved flow.
+  Future<void> _close(Entry? item) async {
+    if (item == null) return;
+    Frames.inApp(
+      () => Actions.maybeInvoke(item.core.element, const DismissIntent()),
+    );
+    await look();
   }
 }
