@@ -126,3 +126,14 @@ def test_what_was_launched_ends_with_the_server(ending):
         assert server.wait(20) == 0 or ending == "killed"
     assert len(started) >= 3
     eventually(lambda: all(map(has_ended, started)))
+
+
+def test_the_logs_say_when_their_errors_are_older_than_the_code():
+    with Agent(cwd=ROOT / "tests/apps/planted") as agent:
+        agent.launch()
+        agent.tap(text="First")
+        assert "before the last reload" not in agent.get_logs(level="error")
+        agent.hot_reload()
+        assert "before the last reload" in agent.get_logs(level="error")
+        agent.tap(text="First")
+        assert "before the last reload" not in agent.get_logs(level="error")

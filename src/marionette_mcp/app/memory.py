@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from marionette_mcp import files
-from marionette_mcp.events.log import Cursor
+from marionette_mcp.events.log import Cursor, Position
 from marionette_mcp.steps.recorder import Recording
 from marionette_mcp.text import Json
 
@@ -34,6 +34,8 @@ class Memory(msgspec.Struct):
     afresh_in: str | None = None
     # The isolate that `explore` has left and, if there is no phone's folder for that, how far it has got.
     exploration: str = ""
+    # How far the log had got at the last reload or restart.
+    reloaded_at: Position = {}
     # That of the caller who has no name.
     cursor: Cursor = msgspec.field(default_factory=Cursor)
     recording: Recording = msgspec.field(default_factory=Recording)

@@ -10,10 +10,12 @@ from marionette_mcp import files
 from marionette_mcp.app.actor import Actor
 from marionette_mcp.app.dispatcher import Dispatcher
 from marionette_mcp.app.family import Family
+from marionette_mcp.app.memory import Memory
 from marionette_mcp.app.reporter import Began, Reporter
 from marionette_mcp.app.settings import Settings, require_free
 from marionette_mcp.events.console import Console
 from marionette_mcp.events.log import LEVELS, position_after
+from marionette_mcp.facts import AppError, Note
 from marionette_mcp.protocol.messages import Image, Images, Settled
 from marionette_mcp.results import Effects, Listing, Logs, Screenshot, Screenshots
 from marionette_mcp.secrets.hiding import Secrets
@@ -35,6 +37,7 @@ class Reading(Family):
     _actor: Actor
     _console: Console
     _dispatcher: Dispatcher
+    _memory: Memory
     _reporter: Reporter
     _secrets: Secrets
     _settings: Settings
@@ -125,7 +128,12 @@ class Reading(Family):
             lines = [line for line in lines if query.lower() in self._secrets.hide(line).message.lower()]
         # A line that repeats counts once.
         runs = [list(run) for _, run in itertools.groupby(lines)]
+        failures = [event for event in events if event.is_failure]
+        are_old = any(isinstance(line, AppError) for line in lines) and not any(
+            event.is_after(self._memory.reloaded_at) for event in failures
+        )
         return Logs(
+            notes=(Note(kind="old_errors"),) if are_old else (),
             lines=tuple(itertools.chain(*runs[-limit:])),
             left_out=max(0, len(runs) - limit),
             dropped=self._console.log.dropped,

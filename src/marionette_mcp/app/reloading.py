@@ -35,7 +35,9 @@ class Reloading(Custom, Repeating, Saving):
         report = await self._actor.begin()
         isolate, self._memory.exploration = self._connection.isolate, ""  # It knows the old code's lines.
         await self._coverage.keep()
+        logged = dict(self._console.log.end)
         await self._device.reload(full=False)
+        self._memory.reloaded_at = logged
         lost_state = self._connection.isolate != isolate
         return (await report()).as_kind(Reloaded, lost_state=lost_state)
 
@@ -56,8 +58,9 @@ class Reloading(Custom, Repeating, Saving):
         await self._console.subscribe()
         await self._coverage.keep()
         # It needs no answer from the app, so it also mends one that is stuck or paused.
-        began = Began(dict(self._console.log.end))
+        began = Began(logged := dict(self._console.log.end))
         await self._device.reload(full=True)
+        self._memory.reloaded_at = logged
         result = await self._actor.report_start("hot_restart", began)
         await self.caught_up()
         if not calls:

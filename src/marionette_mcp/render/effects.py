@@ -138,7 +138,10 @@ def _logs(logs: Logs) -> str:
     head = [f"… {count(left, 'older line')} left out. Pass all with a query or a level to find them."] if left else []
     if logs.dropped and (left or not logs.only_new):
         head.append(f"… {count(logs.dropped, 'line')} before those are no longer kept.")
-    return "\n".join([*head, *shown]) or f"No {'new ' * logs.only_new}{'matching ' * logs.filtered}log lines."
+    return (
+        "\n".join([*head, *shown, *map(str, logs.notes)])
+        or f"No {'new ' * logs.only_new}{'matching ' * logs.filtered}log lines."
+    )
 
 
 @describe.register

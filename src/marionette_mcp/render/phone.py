@@ -56,6 +56,7 @@ NOTES = {
     "host_font": "Text is in this machine's font, so its size may differ from a phone's.",
     "no_ios_font": "Roboto stands in for iOS's font, which is a few percent wider.",
     "after_stray": "Step {name} may not replay: the action before it failed but changed the screen, and is no step.",
+    "old_errors": "Each of these errors came before the last reload or restart.",
     "no_har": "No HAR file was saved, since the app's requests cannot be read. A replay will reach the real server.",
     "lost_messages": "The HAR file lacks the last {message}. A recording keeps a WebSocket's first 2,000, so in a "
     "replay the socket falls silent after those.",
