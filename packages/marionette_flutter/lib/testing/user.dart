@@ -125,8 +125,11 @@ class User {
     tester.binding.shouldPropagateDevicePointerEvents = true;
     try {
       final result = await _pumpUntil(operation(call));
+      // The `key` of `press_key` names no target.
+      final hasTarget =
+          name != 'press_key' && _names.any((name) => args[name] != null);
       if (result case {'done': {'untaken': true}}
-          when name != 'hover' && _names.any((name) => args[name] != null)) {
+          when name != 'hover' && hasTarget) {
         throw Refusal.atOnce(Reason.intercepted, {
           'obstacle': {'kind': 'nobody'},
         });

@@ -15,14 +15,14 @@ class Keyboard {
         ?.findAncestorStateOfType<EditableTextState>();
     if (field != null && field.widget.focusNode.hasPrimaryFocus) {
       // The connection is closed when a person has put the keyboard away.
-      if (!field.widget.readOnly) Frames.inApp(field.requestKeyboard);
+      if (!field.widget.readOnly) Frames.asPlatform(field.requestKeyboard);
       return Keyboard._(field, field.textInputConfiguration);
     }
     final focus = FocusManager.instance.primaryFocus;
     if (focus == null || focus is FocusScopeNode) return null;
     // Flutter names any other client only to an input control.
     final listener = _Listener();
-    Frames.inApp(() {
+    Frames.asPlatform(() {
       TextInput.setInputControl(listener);
       _fromPlatform('TextInputClient.requestExistingInputState', const []);
       TextInput.restorePlatformInputControl();
@@ -51,7 +51,7 @@ class Keyboard {
       text: old.text.replaceRange(range.start, range.end, text),
       selection: TextSelection.collapsed(offset: range.start + text.length),
     );
-    Frames.inApp(() {
+    Frames.asPlatform(() {
       final client = this.client;
       if (client is DeltaTextInputClient && configuration.enableDeltaModel) {
         client.updateEditingValueWithDeltas([_delta(old, next, range!, text)]);
@@ -71,17 +71,17 @@ class Keyboard {
   void pressAction() {
     final action = configuration.inputAction;
     if (isMultiline && action == TextInputAction.newline) type('\n');
-    Frames.inApp(() => client.performAction(action));
+    Frames.asPlatform(() => client.performAction(action));
   }
 
   void perform(String selector) =>
-      Frames.inApp(() => client.performSelector(selector));
+      Frames.asPlatform(() => client.performSelector(selector));
 
   /// Returns whether the client is one whose text can be selected from here.
   bool selectAll() {
     final Object field = client;
     if (field is! TextSelectionDelegate) return false;
-    Frames.inApp(() => field.selectAll(SelectionChangedCause.keyboard));
+    Frames.asPlatform(() => field.selectAll(SelectionChangedCause.keyboard));
     return true;
   }
 

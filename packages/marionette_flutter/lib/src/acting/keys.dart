@@ -192,12 +192,14 @@ bool _send(_Key key, bool down, int state, {String? character}) {
   final raw = down
       ? RawKeyDownEvent(data: data, character: character)
       : RawKeyUpEvent(data: data);
-  return Frames.inApp(() {
+  var isHandled = false;
+  Frames.asPlatform(() {
     RawKeyboard.instance.handleRawKeyEvent(raw);
-    final handled = HardwareKeyboard.instance.handleKeyEvent(event);
+    isHandled = HardwareKeyboard.instance.handleKeyEvent(event);
     final focus = ServicesBinding.instance.keyEventManager.keyMessageHandler;
-    return (focus?.call(KeyMessage([event], raw)) ?? false) || handled;
+    isHandled |= focus?.call(KeyMessage([event], raw)) ?? false;
   });
+  return isHandled;
 }
 
 /// Does what the platform's text input does with a key that the app left.

@@ -161,7 +161,7 @@ Future<_Field> _focus(Call call) async {
               (e.visibility == EntryVisibility.shown || e.isUnderKeyboard),
         );
     if (field != null && isThere && !field.widget.focusNode.hasFocus) {
-      Frames.inApp(field.requestKeyboard);
+      Frames.asPlatform(field.requestKeyboard);
       await call.sleep();
     }
     if (_twinOf(entry, aim.screen, screen) case final twin? when !isThere) {

@@ -35,6 +35,22 @@ abstract final class Frames {
   /// Runs [body] in the zone that the app's real input runs in.
   static T inApp<T>(T Function() body) => (_appZone ?? Zone.current).run(body);
 
+  /// As [inApp], for what the platform would ask of the app. What that throws
+  /// is the app's error, as it is when the request comes by a channel.
+  static void asPlatform(void Function() request) => inApp(() {
+        try {
+          request();
+        } catch (error, stack) {
+          FlutterError.reportError(
+            FlutterErrorDetails(
+              exception: error,
+              stack: stack,
+              library: 'services library',
+            ),
+          );
+        }
+      });
+
   /// Learns the app's zone from its next frame. Each widget test has another.
   static Future<void> learnAppZone({bool again = false}) async {
     if (again) _appZone = _sinceLast = _next = null;

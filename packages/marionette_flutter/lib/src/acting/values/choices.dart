@@ -140,7 +140,7 @@ class MenuSetter extends Setter {
   /// As the escape key would. A menu that is left open is in no saved flow.
   Future<void> _close(Entry? item) async {
     if (item == null) return;
-    Frames.inApp(
+    Frames.asPlatform(
       () => Actions.maybeInvoke(item.core.element, const DismissIntent()),
     );
     await look();
