@@ -97,6 +97,7 @@ class TestVerdicts:
             ({"type": "MissingPluginException", "injected": "plugin"}, "plugin"),
             ({"type": "NetworkImageLoadException", "library": "image resource service"}, "network"),
             ({"type": "FlutterError", "library": "image resource service", "message": "Unable to load asset"}, None),
+            ({"type": "FlutterError", "library": "image resource service", "kind": "overflow"}, "network"),
             ({"type": "_Exception", "message": "MissingPluginException, SocketException: font"}, None),
         ],
     )

@@ -50,7 +50,8 @@ def _ignored_because(error: AppError, after_link: bool) -> str | None:
     if error.injected == "plugin":
         return "plugin"
     # Flutter and google_fonts report these by themselves, and go on without the picture or the font.
-    is_of_download = error.injected or _NETWORK_TYPES.search(error.type or "")
+    # What a debug build draws in place of the picture may overflow.
+    is_of_download = error.injected or error.kind == "overflow" or _NETWORK_TYPES.search(error.type or "")
     if (error.of_image and is_of_download) or "package:google_fonts/" in error.stack:
         return "network"
     # A route that the app opens with arguments gets null for them from a link.

@@ -73,7 +73,9 @@ void recordFlutterError(FlutterErrorDetails details) {
         details.stack,
       ),
       'widget': _creatorIn(nodes)?.toString(),
-      'library': details.library,
+      'library': isOverflow(details) && _holdsFailedImage(_elementIn(nodes))
+          ? 'image resource service'
+          : details.library,
       'overflow': isOverflow(details),
     });
   });
@@ -120,9 +122,27 @@ void _record(Json Function() describe) {
   }
 }
 
+Element? _elementIn(List<DiagnosticsNode> nodes) =>
+    (nodes.whereType<DiagnosticsDebugCreator>().firstOrNull?.value
+            as DebugCreator?)
+        ?.element;
+
+/// Only a debug build draws the error of an image in its place, at any size.
+bool _holdsFailedImage(Element? element, {bool isInImage = false}) {
+  if (isInImage && element?.widget is Placeholder) return true;
+  isInImage |= switch (element?.widget) {
+    Image(errorBuilder: null) => true,
+    _ => false,
+  };
+  var holds = false;
+  element?.visitChildren(
+    (child) => holds = holds || _holdsFailedImage(child, isInImage: isInImage),
+  );
+  return holds;
+}
+
 Source? _creatorIn(List<DiagnosticsNode> nodes) {
-  final node = nodes.whereType<DiagnosticsDebugCreator>().firstOrNull;
-  if (node == null) return null;
-  final own = Source.nearestAuthored((node.value! as DebugCreator).element);
+  final element = _elementIn(nodes);
+  final own = element == null ? null : Source.nearestAuthored(element);
   return own == null ? null : Source.of(own);
 }
