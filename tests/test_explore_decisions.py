@@ -213,6 +213,17 @@ class TestWhatIsTried:
         assert app.taps[app.taps.index("Weekly") + 1] == "Save"
         assert fault.steps[-2:] == ('tap text: "Weekly"', 'tap text: "Save"')
 
+    @pytest.mark.parametrize("seed", range(4))
+    def test_a_row_is_opened_before_the_bar_can_turn_taps_into_choices(self, seed):
+        def row(app):
+            if not app.state.get("is_selecting"):
+                app.open("Detail")
+
+        select = Button("Select all", lambda app: app.state.update(is_selecting=True), is_fixed=True)
+        rows = [Button(f"Row {n}", row, line=5, is_lazy=True) for n in range(3)]
+        result = explore(MadeUpApp({"Home": [select, *rows], "Detail": []}), seed=seed)
+        assert [screen.name for screen in result.screens] == ["Home", "Detail"]
+
     def test_the_language_is_changed_last(self):
         explore(app := MadeUpApp({"Home": [Button("App language"), *map(Button, ["A", "Delete", "B"])]}))
         assert app.taps[-1] == "App language"

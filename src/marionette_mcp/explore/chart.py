@@ -198,7 +198,8 @@ class Chart(Struct):
                 if barren >= PUT_OFF_AFTER:
                     rank = Rank.ALIKE
                 elif rank == Rank.NEW and not (family and family.outcomes) and not self.screens[move.screen].is_dialog:
-                    rank = Rank.EARLY  # A list's rows lead to an app's main pages, as its bars do.
+                    # Rows lead to an app's main pages, until a button of the bar has filtered or selected them.
+                    rank = Rank.FIRST_ROW
             elif barren >= PUT_OFF_AFTER and not move.times and rank > Rank.EARLY:
                 rank = max(rank, Rank.GESTURE)
             if move.use in done and not (move.times or self._saves(move)) and move.start is None:

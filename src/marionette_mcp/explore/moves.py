@@ -31,7 +31,8 @@ LEAP = 6000
 class Rank(enum.IntEnum):
     """A move of a later rank is made first only if it is much nearer."""
 
-    FIRST = -2
+    FIRST = -3
+    FIRST_ROW = -2
     EARLY = -1
     NEW = 0
     SOON = 1
