@@ -347,6 +347,14 @@ class TestFlows:
         result = explore(MadeUpApp({"Home": home}), seconds=16, disturb=["large_text"])
         assert {fault.line: fault.reproduced for fault in result.faults} == {7: True, 3: None}
 
+    def test_a_replay_puts_no_keyboard_away_that_has_not_risen(self):
+        def open_page(app):
+            app.open("Page")
+            app.state["keyboard"] = app.restarts == 1
+
+        (fault,) = explore(MadeUpApp({"Home": [Button("Open", open_page)], "Page": [throws("X", 1)]})).faults
+        assert (fault.reproduced, fault.steps) == (True, ('tap text: "Open"', 'tap text: "X"'))
+
     def test_each_fault_gets_a_flow_before_any_gets_a_shorter_one(self):
         fields = [Button(name, is_field=True) for name in "abcdef"]
         idle = [Button(f"{name}{other}") for name in "abcdefgh" for other in "stuvwxyz"]

@@ -131,7 +131,12 @@ class MadeUpApp:
         self._errors = errors
         page, shape = self.stack[-1], frozenset(control.code for control in controls)
         facts = {"page": page, "pattern": page, "shape": shape, "depth": len(self.stack), "controls": tuple(controls)}
-        return Survey(screen=Screen(route=page, top=page if page.endswith("dialog") else None), **facts)
+        return Survey(
+            screen=Screen(
+                route=page, top=page if page.endswith("dialog") else None, keyboard=bool(self.state.get("keyboard"))
+            ),
+            **facts,
+        )
 
     async def act(self, step, patience):
         await asyncio.sleep(0)
@@ -153,6 +158,8 @@ class MadeUpApp:
             for _ in range({"tap": 1, "double_tap": 2}.get(tool, 0)):
                 self.taps.append(button.text)
                 button.on_tap(self)
+        elif tool == "press_back_button" and self.state.pop("keyboard", None):
+            pass
         elif tool == "press_back_button":
             if len(self.stack) == 1:
                 raise Refused("It would close the app.", Refusal(code="root"), Effects())

@@ -161,13 +161,15 @@ class Explorer:
     def _is_time_to_prove(self, unproved: list[Found]) -> bool:
         """A replay loses the app's state. So it waits until that is lost anyway, or until the time is nearly up.
 
-        The faults that we provoked always wait until then, since large text alone can give dozens.
+        The faults that we provoked always wait until then, since large text alone can give dozens. So do the long
+        replays of those whose short ones have failed.
         """
         now = self._subject.now()
         needed = sum(self._progress.seconds_for(found.direct) for found in unproved) * REPLAYS_PER_FAULT
         if self._team.until - now < min(needed, (self._team.until - self._began) * MOST_FOR_REPLAYS):
             return True
-        return self._driver.is_astray and not all(found.direct.provocations for found in unproved)
+        can_wait = (found.direct.provocations or len(found.failed_replays) > 1 for found in unproved)
+        return self._driver.is_astray and not all(can_wait)
 
     async def _prove(self, identity: str, found: Found) -> None:
         self._team.claimed.add(identity)

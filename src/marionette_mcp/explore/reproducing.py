@@ -11,6 +11,7 @@ from marionette_mcp.explore.progress import Found, Progress
 from marionette_mcp.explore.subject import Subject
 from marionette_mcp.explore.trail import Action, Trail, shortcut
 from marionette_mcp.results import Refused
+from marionette_mcp.steps.step import Step
 
 # In seconds: how long a replay watches an app after its last step, and how long a step may wait for its target.
 AFTERMATH, PATIENCE = 1.0, 2.0
@@ -122,10 +123,15 @@ class Reproducer:
                 if is_last_disturbance and wanted not in shown:
                     # What comes late of the steps so far must not be put down to it.
                     note(faults.in_effects(await subject.aftermath(AFTERMATH), subject.project))
-                for count, step in enumerate(action.steps, 1):
+                made: list[Step] = []
+                for step in action.steps:
                     if wanted in shown:
                         return shown
-                    done[number:] = [structs.replace(action, steps=action.steps[:count])]
+                    is_for_keyboard = made and not action.disturbance and step.tool == "press_back_button"
+                    if is_for_keyboard and not (await subject.survey()).screen.keyboard:
+                        continue  # It would leave the page.
+                    made.append(step)
+                    done[number:] = [structs.replace(action, steps=list(made))]
                     result = await subject.act(step, max(PATIENCE, self._progress.longest_load + 1))
                     note(faults.in_effects(result, subject.project))
                     if result.was_in_vain:
