@@ -44,7 +44,8 @@ void main() {
 
   acts('elsewhere, a key that is given up edits nothing', _field, (user) async {
     await user.does('enter_text', {'type': 'TextField', 'input': 'one'});
-    await user.fails('press_key', {'key': 'backspace'});
+    expect(
+        (await user.does('press_key', {'key': 'backspace'}))['untaken'], true);
     expect(find.text('one'), findsOneWidget);
   });
 
