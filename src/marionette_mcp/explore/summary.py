@@ -91,7 +91,7 @@ def _screen(number: int, chart: Chart) -> SeenScreen:
 def _fault(found: Found) -> Fault:
     """Until a replay has told which disturbances a fault needs, only one that was in force counts."""
     trail = found.direct if found.fault.awaits_replay else found.trail
-    provoked_by = (trail if found.fault.reproduced else trail.direct(1)).provocations
+    provoked_by = (found.trail if found.fault.reproduced else found.direct).provocations
     steps = tuple(map(_step, [*trail.start.before_main, *trail.steps]))
     return structs.replace(found.fault, steps=steps, provoked_by=provoked_by, after_steps=trail.start.depth)
 
